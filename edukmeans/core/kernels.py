@@ -1,0 +1,70 @@
+"""The two computations that take nearly all of the time, arranged for speed.
+
+You can skip this file: each function gives what the formula in its docstring gives. Both work
+on (k, n) tables, because numpy is quick along long rows, and return the (n, k) transpose.
+"""
+
+import numpy as np
+
+from .arrays import Floats, Points
+
+FEW_COLUMNS = 6  # up to here, a pass for each column beats a matrix product
+
+
+def squared_distances(X: Points, centers: Points) -> Floats:
+    """‖x_i − μ_j‖² for every point i and center j. The result is (n, k).
+
+    >>> squared_distances(np.array([[0.0, 0.0]]), np.array([[3.0, 4.0], [1.0, 0.0]]))
+    array([[25.,  1.]])
+    """
+    few = X.shape[1] <= FEW_COLUMNS
+    return (_column_by_column if few else _by_matrix_product)(X, centers).T
+
+
+def _column_by_column(X: Points, centers: Points) -> Floats:
+    total = X[:, 0] - centers[:, :1]
+    total *= total
+    gaps = np.empty_like(total)
+    for column in range(1, X.shape[1]):
+        np.subtract(X[:, column], centers[:, column, None], out=gaps)
+        gaps *= gaps
+        total += gaps
+    return total
+
+
+def _by_matrix_product(X: Points, centers: Points) -> Floats:
+    """Expand to ‖x‖² − 2x·μ + ‖μ‖², then redo the points for which rounding could matter."""
+    middle = centers.mean(axis=0)
+    far_from_origin = middle @ middle > 100 * centers.var(axis=0).sum()
+    x, mu = (X - middle, centers - middle) if far_from_origin else (X, centers)
+    x_norms, mu_norms = np.einsum("id,id->i", x, x), np.einsum("jd,jd->j", mu, mu)
+    total = (-2 * mu) @ x.T
+    total += x_norms
+    total += mu_norms[:, None]
+
+    rounding = 1e-15 * X.shape[1] * (x_norms + mu_norms.max())
+    nearest = total.min(axis=0)
+    near_tie = (total <= nearest + rounding).sum(axis=0, dtype=np.int32) > 1
+    doubtful = np.flatnonzero(near_tie | (nearest < 1e8 * rounding))
+    if len(doubtful):
+        total[:, doubtful] = [((X[doubtful] - center) ** 2).sum(axis=1) for center in centers]
+    return total
+
+
+def log_densities(X: Points, means: Points, covariances: Floats) -> Floats:
+    """log N(x_i | μ_j, Σ_j) for every point i and Gaussian j. The result is (n, k).
+
+    log N(x | μ, Σ) = −½ [d log 2π + log det Σ + (x − μ)ᵀ Σ⁻¹ (x − μ)]
+
+    With the Cholesky factor Σ = C Cᵀ, the last term is ‖C⁻¹(x − μ)‖², and log det Σ is twice
+    the sum of the logs of C's diagonal.
+    """
+    factors = np.linalg.cholesky(covariances)
+    diagonals = factors.diagonal(axis1=1, axis2=2)
+    # Rows are scaled to a unit diagonal first, so that the inverse ignores the columns' units.
+    inverses = np.linalg.inv(factors / diagonals[:, :, None]) / diagonals[:, None, :]
+    whitened = inverses @ (X.T - means[:, :, None])
+    table = np.einsum("jdi,jdi->ji", whitened, whitened)
+    table += X.shape[1] * np.log(2 * np.pi) + 2 * np.log(diagonals).sum(axis=1, keepdims=True)
+    table *= -0.5
+    return table.T
