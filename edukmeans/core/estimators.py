@@ -208,7 +208,7 @@ class GaussianMixture(_Estimator):
 
     def _per_row(self, step: Any, X: Any) -> Floats:
         mixture = self._last_frame().mixture
-        return by_blocks(step, self._points(X), mixture, mixture.means.size)
+        return by_blocks(step, self._points(X), mixture, self.run_.k)
 
     def predict_proba(self, X: Any) -> Floats:
         """The responsibilities: each row's posterior probability of each component."""

@@ -1,12 +1,14 @@
-"""The two computations that take nearly all of the time, arranged for speed.
+"""The computations that take nearly all of the time, arranged for speed.
 
-You can skip this file: each function gives what the formula in its docstring gives. Both work
-on (k, n) tables, because numpy is quick along long rows, and return the (n, k) transpose.
+You can skip this file: each function gives what the formula in its docstring gives. They build
+(k, n) tables, because numpy is quick along long rows, and return the (n, k) transpose.
 """
+
+from functools import lru_cache
 
 import numpy as np
 
-from .arrays import Floats, Points
+from .arrays import Floats, Labels, Points
 
 FEW_COLUMNS = 6  # up to here, a pass for each column beats a matrix product
 
@@ -51,6 +53,14 @@ def _by_matrix_product(X: Points, centers: Points) -> Floats:
     return total
 
 
+def row_argmin(table: Floats) -> Labels:
+    """table.argmin(axis=1), in a third of the time that numpy takes over many short rows."""
+    k = table.shape[1]
+    countdown = np.arange(k, 0, -1, dtype=np.min_scalar_type(k))  # so that the first one wins
+    is_smallest = table == table.min(axis=1, keepdims=True)
+    return (k - (is_smallest * countdown).max(axis=1)).astype(np.intp)
+
+
 def log_densities(X: Points, means: Points, covariances: Floats) -> Floats:
     """log N(x_i | μ_j, Σ_j) for every point i and Gaussian j. The result is (n, k).
 
@@ -59,12 +69,21 @@ def log_densities(X: Points, means: Points, covariances: Floats) -> Floats:
     With the Cholesky factor Σ = C Cᵀ, the last term is ‖C⁻¹(x − μ)‖², and log det Σ is twice
     the sum of the logs of C's diagonal.
     """
-    factors = np.linalg.cholesky(covariances)
+    inverses, constants = _factorize(covariances.tobytes(), *means.shape)
+    table = np.empty((len(means), len(X)))
+    for row, mean, inverse in zip(table, means, inverses):
+        whitened = inverse @ (X - mean).T
+        np.einsum("di,di->i", whitened, whitened, out=row)
+    table += constants
+    table *= -0.5
+    return table.T
+
+
+@lru_cache(maxsize=2)  # the same covariances come back for each block of rows
+def _factorize(covariances: bytes, k: int, d: int) -> tuple[Floats, Floats]:
+    """C⁻¹ and d log 2π + log det Σ, for each Σ."""
+    factors = np.linalg.cholesky(np.frombuffer(covariances).reshape(k, d, d))
     diagonals = factors.diagonal(axis1=1, axis2=2)
     # Rows are scaled to a unit diagonal first, so that the inverse ignores the columns' units.
     inverses = np.linalg.inv(factors / diagonals[:, :, None]) / diagonals[:, None, :]
-    whitened = inverses @ (X.T - means[:, :, None])
-    table = np.einsum("jdi,jdi->ji", whitened, whitened)
-    table += X.shape[1] * np.log(2 * np.pi) + 2 * np.log(diagonals).sum(axis=1, keepdims=True)
-    table *= -0.5
-    return table.T
+    return inverses, np.log(2 * np.pi * diagonals**2).sum(axis=1, keepdims=True)

@@ -11,7 +11,7 @@ Steps 2 and 3 can only lower the objective J, which `inertia` computes.
 import numpy as np
 
 from .arrays import Labels, Points
-from .kernels import squared_distances
+from .kernels import row_argmin, squared_distances
 
 
 def random_centers(X: Points, k: int, rng: np.random.Generator) -> Points:
@@ -50,7 +50,7 @@ def assign(X: Points, centers: Points) -> Labels:
     array([0, 0, 1])
     """
     distances = squared_distances(X, centers)  # (n, k)
-    return distances.argmin(axis=1)
+    return row_argmin(distances)  # the same as distances.argmin(axis=1)
 
 
 def recompute_centers(X: Points, labels: Labels, centers: Points) -> Points:

@@ -109,7 +109,7 @@ def run_gmm(
     settings = {"init": init, "max_iter": max_iter, "tol": tol, "covariance_type": covariance_type}
     run: Run[MixtureFrame] = Run(data, k, "gmm", settings | own)
     steps, floor = OwnSteps(run, own), Floor(X, covariance_type)
-    e_step = steps.get("e_step", lambda X, mix: by_blocks(gmm.e_step, X, mix, mix.means.size))
+    e_step = steps.get("e_step", lambda X, mix: by_blocks(gmm.e_step, X, mix, k))
     m_step = steps.get("m_step", gmm.m_step)
     log_likelihood = steps.get("log_likelihood", total_log_likelihood)
 

@@ -124,7 +124,7 @@ class MixtureFrame(Frame):
         source = self.assignment
         if self.index == 0 or source.stored is not None:
             return source.stored
-        return by_blocks(gmm.e_step, self.run.X, source.mixture, source.mixture.means.size)
+        return by_blocks(gmm.e_step, self.run.X, source.mixture, self.run.k)
 
     @property
     def labels(self) -> Labels | Any:
@@ -135,7 +135,7 @@ class MixtureFrame(Frame):
         if self.index == 0:
             return None
         X, resp = self.run.X, self.responsibilities
-        blocks = row_blocks(len(X), self.mixture.means.size)
+        blocks = row_blocks(len(X), self.run.k)
         return sum(gmm.lower_bound(X[rows], resp[rows], self.mixture) for rows in blocks)
 
 
@@ -144,7 +144,7 @@ def total_inertia(X: Points, labels: Labels, centers: Points) -> float:
 
 
 def total_log_likelihood(X: Points, mixture: Mixture) -> float:
-    blocks = row_blocks(len(X), mixture.means.size)
+    blocks = row_blocks(len(X), len(mixture.weights))
     return sum(gmm.log_likelihood(X[rows], mixture) for rows in blocks)
 
 

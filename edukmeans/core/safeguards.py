@@ -81,14 +81,15 @@ class Floor:
         covariances, raised = floor_covariances(new.covariances, self.scales)
         if not raised.any():
             return new, []
-        # The old covariance may itself lie under the floor. If it fits better, keep it.
+        # Flooring can leave a Gaussian fitting worse than it did before. Then it stays as it was.
         with_new = log_densities(self.X, new.means, covariances)
-        with_old = log_densities(self.X, new.means, old.covariances)
+        with_old = log_densities(self.X, old.means, old.covariances)
         gain = (resp * (with_new - with_old)).sum(axis=0)
         worse = (raised > 0) & ((gain.sum() if self.tied else gain) < 0)
+        means = np.where(worse[:, None], old.means, new.means)
         covariances[worse] = old.covariances[worse]
         collapsed = np.flatnonzero(raised > self.flat_directions).tolist()
-        return new._replace(covariances=covariances), collapsed
+        return Mixture(new.weights, means, covariances), collapsed
 
 
 def restart_empty(X: Points, resp: Floats, new: Mixture, old: Mixture, alive: Labels) -> Mixture:
