@@ -68,7 +68,7 @@ def defaults() -> None:
         ("GaussianMixture", mixture, [(272, 2, 2), (2000, 2, 8), (20_000, 16, 8)]),
     ]:
         for n, d, k in sizes:
-            X = points(n, d, k, spread=k / d)
+            X = points(n, d, k, spread=max(k / d, 2))
             models = [[getattr(m, name)(k, random_state=s) for s in range(3)] for m in (ek, peer)]
             ours, theirs = side_by_side(*(partial(fit_all, m, X) for m in models), rounds=1)
             scores = [np.mean([model.score(X) for model in group]) for group in models]

@@ -29,9 +29,9 @@ def greedy_centers(X: Points, k: int, rng: np.random.Generator) -> Points:
 
 
 def random_mixture(means: Points, floor: Floor) -> Mixture:
-    """Equal, untilted Gaussians at the given means, each with 1/k of the data's variance."""
+    """Equal, untilted Gaussians at the given means, each with half of the data's variance."""
     k = len(means)
-    shape = restrict(floor.whole, "diag").covariances / k
+    shape = restrict(floor.whole, "diag").covariances / 2
     covariances, _ = floor_covariances(shape.repeat(k, axis=0), floor.scales)
     return Mixture(np.full(k, 1 / k), means, covariances)
 

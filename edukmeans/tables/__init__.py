@@ -1,0 +1,1 @@
+"""A user's table in; labels and a report out."""

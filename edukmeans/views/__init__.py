@@ -1,0 +1,1 @@
+"""Views of a run's record: pictures, widgets, worked arithmetic and slides."""

@@ -1,0 +1,87 @@
+"""Colours, markers and fonts. Nothing here touches matplotlib's global settings for long."""
+
+import contextlib
+import functools
+import re
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from matplotlib import font_manager, rc_context
+from matplotlib.colors import to_rgba_array
+
+from ..core.arrays import Floats
+from .words import say
+
+INK, MUTED, FAINT, ACCENT = "#1f2933", "#616e7c", "#9aa5b1", "#c2410c"
+# Okabe and Ito's colour-blind safe palette, extended with Paul Tol's.
+_CODES = "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #332288 #999933 #882255 #777777"
+PALETTE = to_rgba_array(_CODES.split())[:, :3]
+MARKERS = "os^Dvph<>"  # one fewer than the colours, so that 90 clusters all differ
+CHINESE_FONTS = ("Noto Sans CJK SC", "Microsoft YaHei", "PingFang SC", "Hiragino Sans GB", "SimHei")
+
+
+def colours(k: int) -> Floats:
+    """One (red, green, blue) row for each cluster."""
+    return np.resize(PALETTE, (k, 3))
+
+
+def marker(j: int) -> str:
+    return MARKERS[j % len(MARKERS)]
+
+
+@functools.cache
+def chinese_font() -> str | None:
+    """The name of an installed font that has Chinese glyphs."""
+    manager = font_manager.fontManager
+    for path in set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}:
+        with contextlib.suppress(OSError, RuntimeError):  # newer than matplotlib's font cache
+            manager.addfont(path)
+    for font in sorted(manager.ttflist, key=lambda f: (f.name not in CHINESE_FONTS, f.name)):
+        if font.name.startswith("Last Resort"):  # it claims every glyph, and draws a box
+            continue
+        with contextlib.suppress(OSError, RuntimeError):
+            if all(font_manager.get_font(font.fname).get_char_index(ord(c)) for c in "聚类"):
+                return font.name
+    return None
+
+
+class Style:
+    """The language and type size of one figure. Create its artists inside `with style():`."""
+
+    def __init__(self, lang: str = "en", size: float = 12, texts: Iterable[str] = ()) -> None:
+        self.lang, self.size, self.fonts = lang, size, ["DejaVu Sans"]
+        if re.search("[\u2e80-\u9fff\uff00-\uffef]", "".join([self.say("back"), *texts])):
+            if font := chinese_font():
+                self.fonts.append(font)
+            else:
+                warnings.warn(self.say("no_font"), stacklevel=1)
+                warnings.filterwarnings("ignore", "Glyph .* missing")  # once is enough
+
+    def say(self, key: str, **values: object) -> str:
+        return say(self.lang, key, **values)
+
+    def __call__(self) -> Any:
+        settings: Any = {
+            "font.family": self.fonts,
+            "font.size": self.size,
+            "text.parse_math": False,  # a column called "$ in, $ out" is not a formula
+            "text.usetex": False,
+            "text.color": INK,
+            "figure.facecolor": "white",
+            "axes.facecolor": "white",
+            "axes.edgecolor": FAINT,
+            "axes.labelcolor": INK,
+            "axes.titlesize": "medium",
+            "axes.grid": False,
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "xtick.color": MUTED,
+            "ytick.color": MUTED,
+            "xtick.labelsize": self.size * 0.9,
+            "ytick.labelsize": self.size * 0.9,
+            "legend.frameon": False,
+            "legend.fontsize": "small",
+        }
+        return rc_context(settings)

@@ -1,0 +1,68 @@
+"""Drive a real `edukmeans lab` in Chromium. The browser tests and a benchmark share this."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, expect, sync_playwright
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
+
+
+@contextmanager
+def lab_server(folder: Path, python: str = sys.executable) -> Iterator[str]:
+    """Start JupyterLab on the course, with settings of its own. Gives its address and token."""
+    with tempfile.TemporaryDirectory() as scratch:
+        names = ["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"]
+        settings = Path(scratch, "lab/user-settings/@jupyterlab/notebook-extension")
+        settings.mkdir(parents=True)
+        (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+        offline = [
+            "--LabApp.news_url=None",
+            "--LabApp.extension_manager=readonly",
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        ]
+        command = [python, "-m", "edukmeans", "lab", str(folder), "--no-browser", *offline]
+        server = subprocess.Popen(
+            [*command, "--expose-app-in-browser"],
+            cwd=scratch,
+            env={**os.environ, **dict.fromkeys(names, scratch)},
+            stderr=subprocess.DEVNULL,
+        )
+        try:
+            deadline = time.monotonic() + 90
+            while not list(Path(scratch).glob("jpserver-*-open.html")):
+                if server.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError("JupyterLab did not start.")
+                time.sleep(0.2)
+            info = json.loads(next(Path(scratch).glob("jpserver-*.json")).read_text())
+            yield f"{info['url']}lab/tree/{{notebook}}?reset&token={info['token']}"
+        finally:
+            server.terminate()
+            server.wait(30)
+
+
+def open_notebook(browser: Browser, address: str, notebook: str, run: bool = True) -> Page:
+    page = browser.new_page(viewport={"width": 1360, "height": 1000})
+    page.set_default_timeout(60_000)
+    page.goto(address.format(notebook=notebook))
+    expect(page.locator(".jp-Notebook .jp-Cell").first).to_be_visible()
+    expect(page.locator("#jp-main-statusbar")).to_contain_text(re.compile(r"\| Idle"))
+    if run:
+        page.evaluate("async () => { await jupyterapp.commands.execute('notebook:run-all-cells') }")
+    return page
