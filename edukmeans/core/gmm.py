@@ -68,10 +68,19 @@ def e_step(X: Points, mixture: Mixture) -> Floats:
     array([[0.88, 0.12],
            [0.5 , 0.5 ]])
     """
-    logs = log_joint(X, mixture)
-    logs -= logs.max(axis=1, keepdims=True)  # cancels in the ratio, and prevents 0 / 0
-    joint = np.exp(logs)
-    return joint / joint.sum(axis=1, keepdims=True)
+    resp, _ = bayes_rule(log_joint(X, mixture))
+    return resp
+
+
+def bayes_rule(logs: Floats) -> tuple[Floats, Floats]:
+    """From log(prior × density), each row divided by its total, and the log of that total.
+
+    The total is p(x_i), so the loop gets the log-likelihood from the E-step at no extra cost.
+    """
+    largest = logs.max(axis=1, keepdims=True)
+    joint = np.exp(logs - largest)  # largest cancels, and prevents 0 / 0
+    total = joint.sum(axis=1, keepdims=True)
+    return joint / total, largest + np.log(total)
 
 
 def m_step(X: Points, resp: Floats) -> Mixture:

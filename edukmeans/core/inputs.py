@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, Labels, Points
+from .arrays import Floats, Labels, Points, row_blocks
 
 LARGEST, SMALLEST_RANGE = 1e100, 1e-100  # so that sums of squares stay inside a float
 
@@ -44,7 +44,9 @@ def as_points(X: Any, name: str = "X") -> Points:
                     f"({error}). Leave that column out or convert it to numbers."
                 ) from None
         raw = numbers
-    points = np.array(raw, dtype=float, order="F")
+    points = np.empty(raw.shape, order="F")
+    for rows in row_blocks(*raw.shape):  # changing the order is quicker a block at a time
+        points[rows] = raw[rows]
     largest = max(-points.min(), points.max())
     if not largest <= LARGEST:
         row, column = np.argwhere(~(np.abs(points) <= LARGEST))[0]

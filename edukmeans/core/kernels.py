@@ -36,17 +36,17 @@ def _column_by_column(X: Points, centers: Points) -> Floats:
 
 def _by_matrix_product(X: Points, centers: Points) -> Floats:
     """Expand to ‖x‖² − 2x·μ + ‖μ‖², then redo the points for which rounding could matter."""
-    middle = centers.mean(axis=0)
-    far_from_origin = middle @ middle > 100 * centers.var(axis=0).sum()
-    x, mu = (X - middle, centers - middle) if far_from_origin else (X, centers)
-    x_norms, mu_norms = np.einsum("id,id->i", x, x), np.einsum("jd,jd->j", mu, mu)
+    x, mu, offsets = X, centers, centers - centers[0]
+    if centers[0] @ centers[0] > 10 * np.vdot(offsets, offsets):  # far from the origin
+        x, mu = X - centers[0], offsets
     total = (-2 * mu) @ x.T
+    x_norms, mu_norms = np.einsum("id,id->i", x, x), np.einsum("jd,jd->j", mu, mu)
     total += x_norms
     total += mu_norms[:, None]
 
     rounding = 1e-15 * X.shape[1] * (x_norms + mu_norms.max())
     nearest = total.min(axis=0)
-    near_tie = (total <= nearest + rounding).sum(axis=0, dtype=np.int32) > 1
+    near_tie = (total <= nearest + rounding).sum(axis=0, dtype=np.min_scalar_type(len(mu))) > 1
     doubtful = np.flatnonzero(near_tie | (nearest < 1e8 * rounding))
     if len(doubtful):
         total[:, doubtful] = [((X[doubtful] - center) ** 2).sum(axis=1) for center in centers]
@@ -83,7 +83,6 @@ def log_densities(X: Points, means: Points, covariances: Floats) -> Floats:
 def _factorize(covariances: bytes, k: int, d: int) -> tuple[Floats, Floats]:
     """C⁻¹ and d log 2π + log det Σ, for each Σ."""
     factors = np.linalg.cholesky(np.frombuffer(covariances).reshape(k, d, d))
-    diagonals = factors.diagonal(axis1=1, axis2=2)
-    # Rows are scaled to a unit diagonal first, so that the inverse ignores the columns' units.
-    inverses = np.linalg.inv(factors / diagonals[:, :, None]) / diagonals[:, None, :]
-    return inverses, np.log(2 * np.pi * diagonals**2).sum(axis=1, keepdims=True)
+    inverses = np.linalg.inv(factors.mT).mT  # by way of Cᵀ no rows are swapped, whatever the units
+    variances = factors.diagonal(axis1=1, axis2=2) ** 2
+    return inverses, np.log(2 * np.pi * variances).sum(axis=1, keepdims=True)

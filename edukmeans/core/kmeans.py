@@ -70,7 +70,7 @@ def recompute_centers(X: Points, labels: Labels, centers: Points) -> Points:
     member[labels] = np.arange(len(X))  # the row number of one point in each cluster
     means = X[member]
     for x, mean in zip(X.T, means.T):  # one column at a time
-        sums = np.bincount(labels, weights=x - mean[labels], minlength=k)
+        sums = np.bincount(labels, weights=x - mean.take(labels), minlength=k)
         mean += sums / np.maximum(counts, 1)
     return np.where(counts[:, None] > 0, means, centers)
 

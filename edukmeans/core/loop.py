@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from . import gmm, inputs, kmeans, safeguards, starts
-from .arrays import Labels, Points, by_blocks
+from .arrays import Floats, Labels, Points, by_blocks, row_blocks
 from .covariances import COVARIANCE_TYPES, restrict
 from .gmm import Mixture
 from .own_steps import OwnSteps, Step
 from .progress import progress
-from .record import Data, Event, KMeansFrame, MixtureFrame, Run, total_log_likelihood
+from .record import Data, Event, KMeansFrame, MixtureFrame, Run
 from .safeguards import Floor
 
 
@@ -55,7 +55,7 @@ def run_kmeans(
         frame = KMeansFrame(run, len(run), centers, stored=steps.keep("assign", labels))
         frame.events += [Event("empty", tuple(empty))] if empty else []
         if inertia and labels is not None:
-            frame.objective = steps.get("inertia", kmeans.inertia)(X, labels, centers)
+            frame.objective = steps.overrule("inertia", None, X, labels, centers)
         steps.record(frame)
 
     if not isinstance(init, str):
@@ -109,9 +109,7 @@ def run_gmm(
     settings = {"init": init, "max_iter": max_iter, "tol": tol, "covariance_type": covariance_type}
     run: Run[MixtureFrame] = Run(data, k, "gmm", settings | own)
     steps, floor = OwnSteps(run, own), Floor(X, covariance_type)
-    e_step = steps.get("e_step", lambda X, mix: by_blocks(gmm.e_step, X, mix, k))
     m_step = steps.get("m_step", gmm.m_step)
-    log_likelihood = steps.get("log_likelihood", total_log_likelihood)
 
     if not isinstance(init, str):
         mixture = restrict(Mixture(*inputs.as_mixture_parts(init, X.shape[1], k)), covariance_type)
@@ -119,30 +117,41 @@ def run_gmm(
         mixture = starts.random_mixture(kmeans.random_centers(X, k, rng), floor)
     else:
         mixture = starts.mixture_of_clusters(scaled_kmeans(floor, k, rng), floor, covariance_type)
-    L = log_likelihood(X, mixture)
+    resp, L = _e_step_and_likelihood(X, mixture)
+    L = steps.overrule("log_likelihood", L, X, mixture)
     steps.record(MixtureFrame(run, 0, mixture, L))
 
     with steps.watching(), progress() as report:
         while True:
-            resp = e_step(X, mixture)
+            resp = steps.overrule("e_step", resp, X, mixture)
             steps.record(MixtureFrame(run, len(run), mixture, L, stored=steps.keep("e_step", resp)))
             if run.updates:
                 run.converged = abs(L - run[-3].log_likelihood) < tol * len(X)
             if run.converged or run.updates == max_iter:
                 break
             mixture, events = _safe_m_step(X, resp, mixture, m_step, floor, covariance_type)
-            L = log_likelihood(X, mixture)
+            resp, L = _e_step_and_likelihood(X, mixture)
+            L = steps.overrule("log_likelihood", L, X, mixture)
             steps.record(MixtureFrame(run, len(run), mixture, L, events=events))
             report(f"EM update {run.updates}")
     return run
 
 
+def _e_step_and_likelihood(X: Points, mixture: Mixture) -> tuple[Floats, float]:
+    k = len(mixture.weights)
+    resp, L = np.empty((len(X), k), order="F"), 0.0
+    for rows in row_blocks(len(X), k):
+        resp[rows], log_totals = gmm.bayes_rule(gmm.log_joint(X[rows], mixture))
+        L += float(log_totals.sum())
+    return resp, L
+
+
 def _safe_m_step(
-    X: Points, resp: Any, old: Mixture, m_step: Step, floor: Floor, covariance_type: str
+    X: Points, resp: Floats, old: Mixture, m_step: Step, floor: Floor, covariance_type: str
 ) -> tuple[Mixture, list[Event]]:
     """The M-step, then the covariance type, then the safeguards."""
     has_points = resp.sum(axis=0) > safeguards.NO_POINTS
-    alive, empty = np.flatnonzero(has_points), np.flatnonzero(~has_points)
+    (alive,), (empty,) = has_points.nonzero(), (~has_points).nonzero()
     living = old
     if len(empty):
         resp, living = resp[:, alive], Mixture(*(part[alive] for part in old))

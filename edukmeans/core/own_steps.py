@@ -47,6 +47,10 @@ class OwnSteps:
     def get(self, name: str, ours: Step) -> Step:
         return (lambda *args: self._call(name, args)) if name in self.given else ours
 
+    def overrule(self, name: str, ours: Any, *args: Any) -> Any:
+        """What the learner's step makes of `args` or, if there is none, our result."""
+        return self._call(name, args) if name in self.given else ours
+
     def keep(self, name: str, result: Any) -> Any:
         """A learner's step may not give the same answer twice, so its result has to be stored."""
         return result if name in self.given else None

@@ -143,11 +143,6 @@ def total_inertia(X: Points, labels: Labels, centers: Points) -> float:
     return sum(kmeans.inertia(X[rows], labels[rows], centers) for rows in row_blocks(*X.shape))
 
 
-def total_log_likelihood(X: Points, mixture: Mixture) -> float:
-    blocks = row_blocks(len(X), len(mixture.weights))
-    return sum(gmm.log_likelihood(X[rows], mixture) for rows in blocks)
-
-
 AnyFrame = TypeVar("AnyFrame", bound=Frame, covariant=True)
 
 

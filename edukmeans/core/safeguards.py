@@ -60,7 +60,10 @@ def floor_covariances(covariances: Floats, scales: Floats) -> tuple[Floats, Labe
     """
     units = np.maximum(scales, np.sqrt(covariances.diagonal(axis1=1, axis2=2)) / 1000)
     unit_areas = units[:, :, None] * units[:, None, :]
-    variances, directions = np.linalg.eigh(covariances / unit_areas)
+    scaled = covariances / unit_areas
+    if np.linalg.eigvalsh(scaled).min() >= FLOOR:
+        return covariances, np.zeros(len(covariances), dtype=np.intp)
+    variances, directions = np.linalg.eigh(scaled)
     shortfall = np.maximum(FLOOR - variances, 0)
     lift = (directions * shortfall[:, None, :]) @ directions.mT
     return covariances + lift * unit_areas, (shortfall > 0).sum(axis=1)

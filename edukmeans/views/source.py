@@ -61,6 +61,12 @@ def step_of(frame: Frame) -> tuple[str, Callable[..., Any]]:
 
 
 def code(function: Callable[..., Any], docstring: bool = True) -> str:
+    """A function's source. The E-step comes with the helper that holds its arithmetic."""
+    shown = [function, gmm.bayes_rule] if inspect.unwrap(function) is gmm.e_step else [function]
+    return "\n\n".join(_code(each, docstring) for each in shown)
+
+
+def _code(function: Callable[..., Any], docstring: bool) -> str:
     try:
         text = textwrap.dedent(inspect.getsource(function)).rstrip()
         first = getattr(ast.parse(text).body[0], "body", [None])[0]
