@@ -1,0 +1,1 @@
+"""The exercise checker, its catalogue of mistakes, and exam problems."""
