@@ -35,6 +35,9 @@ _ON_FIRST_USE = {
     "source": "views.source",
     "explain": "views.explain",
     "playground": "views.playground",
+    "check": "practice.check",
+    "hint": "practice.check",
+    "solution": "practice.check",
     "point_table": "tables.points",
 }
 

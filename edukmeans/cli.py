@@ -7,7 +7,8 @@ from pathlib import Path
 
 
 def lab(folder: Path, options: list[str]) -> int:
-    from .lab import copy_course, open_lab
+    from .course import copy_course
+    from .lab import open_lab
 
     copied = copy_course(folder)
     print(f"The course is in {folder} ({len(copied)} new files; none overwritten).", flush=True)

@@ -1,7 +1,6 @@
-"""Put the course in a working folder, and open it in JupyterLab."""
+"""Start JupyterLab on a copy of the course."""
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -9,23 +8,7 @@ import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 
-PACKAGE = Path(__file__).parent
-# A wheel carries the notebooks inside the package. A clone has them beside it.
-COURSE = PACKAGE / "notebooks" if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent / "notebooks"
 FIRST_LESSON = "00_start_here.ipynb"
-
-
-def copy_course(folder: Path) -> list[Path]:
-    """Copy the files that the folder lacks, and return them. Nothing is ever overwritten."""
-    copied = []
-    for original in sorted(COURSE.rglob("*")):
-        relative = original.relative_to(COURSE)
-        target = folder / relative
-        hidden = any(part.startswith((".", "__")) for part in relative.parts)
-        if original.is_file() and not hidden and not os.path.lexists(target):
-            target.parent.mkdir(parents=True, exist_ok=True)
-            copied.append(Path(shutil.copyfile(original, target)))
-    return copied
 
 
 def lab_command(options: Sequence[str]) -> list[str]:

@@ -29,9 +29,13 @@ def lab_server(folder: Path, python: str = sys.executable) -> Iterator[str]:
     """Start JupyterLab on the course, with settings of its own. Gives its address and token."""
     with tempfile.TemporaryDirectory() as scratch:
         names = ["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"]
-        settings = Path(scratch, "lab/user-settings/@jupyterlab/notebook-extension")
-        settings.mkdir(parents=True)
-        (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+        for plugin, name, setting in [
+            ("notebook", "tracker", {"windowingMode": "none"}),
+            ("apputils", "notification", {"fetchNews": "false"}),
+        ]:
+            settings = Path(scratch, f"lab/user-settings/@jupyterlab/{plugin}-extension")
+            settings.mkdir(parents=True)
+            (settings / f"{name}.jupyterlab-settings").write_text(json.dumps(setting))
         offline = [
             "--LabApp.news_url=None",
             "--LabApp.extension_manager=readonly",

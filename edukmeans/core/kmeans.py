@@ -68,7 +68,7 @@ def recompute_centers(X: Points, labels: Labels, centers: Points) -> Points:
     counts = np.bincount(labels, minlength=k)
     member = np.zeros(k, dtype=int)
     member[labels] = np.arange(len(X))  # the row number of one point in each cluster
-    means = X[member]
+    means = X[member].astype(float)
     for x, mean in zip(X.T, means.T):  # one column at a time
         sums = np.bincount(labels, weights=x - mean.take(labels), minlength=k)
         mean += sums / np.maximum(counts, 1)

@@ -171,7 +171,7 @@ class Run(Sequence[AnyFrame]):
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return self.data.columns or tuple(f"x{c}" for c in range(self.X.shape[1]))
+        return self.data.columns or tuple(f"column {c}" for c in range(self.X.shape[1]))
 
     @property
     def updates(self) -> int:

@@ -21,7 +21,9 @@ class NamedArray(np.ndarray):
         return array
 
     def __getitem__(self, index: Any) -> Any:
-        return np.asarray(self)[index]
+        part = np.asarray(self)[index]
+        whole_rows = not isinstance(index, tuple) and np.ndim(part) == 2
+        return NamedArray(part, self.columns) if whole_rows and self.columns else part
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         return array[()] if return_scalar else np.asarray(array)
@@ -48,9 +50,9 @@ def seven_points() -> np.ndarray:
     return np.array([[-3.0], [-2.5], [-1.0], [0.0], [2.0], [4.0], [5.0]])
 
 
-def nineteen_points() -> NamedArray:
+def nineteen_points() -> np.ndarray:
     """(19, 2). The first rows of the k-means sample in Harrington's Machine Learning in Action."""
-    return _named(_cells("nineteen_points"))
+    return _cells("nineteen_points")[1:].astype(float)
 
 
 def watermelon() -> NamedArray:

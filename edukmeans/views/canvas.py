@@ -35,7 +35,7 @@ def encode(image: Image.Image, kind: str, **options: Any) -> bytes:
 
 def small_png(image: Image.Image) -> bytes:
     """For pictures that are stored: 256 colours take a third of the space."""
-    return encode(image.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE), "png")
+    return encode(image.convert("RGB").quantize(256, Image.Quantize.MEDIANCUT), "png")
 
 
 def quick_jpeg(image: Image.Image) -> bytes:

@@ -68,7 +68,7 @@ def _gmm(frame: Any, lang: str) -> str:
         old = frame.assignment
         changes = {"L": (old.log_likelihood, L), "B": (old.lower_bound, B)}
         return say(lang, "m", **{name: _change(lang, name, *two) for name, two in changes.items()})
-    n, unsure = len(frame.run.X), int((frame.responsibilities.max(axis=1) <= 0.9).sum())
+    n, sure = len(frame.run.X), int((frame.responsibilities.max(axis=1) > 0.9).sum())
     touches = abs(L - B) <= 1e-7 * (n + abs(L))
     bound = say(lang, "e.touch" if touches else "e.gap", L=number(L, 5), B=number(B, 5))
-    return sentences(lang, [say(lang, "e", unsure=f"{unsure:,}", n=f"{n:,}"), bound])
+    return sentences(lang, [say(lang, "e", sure=f"{sure:,}", n=f"{n:,}"), bound])

@@ -197,7 +197,8 @@ class _Board:
         gap = rf"(x_i - \mu_{{{j}}})"
         square = f"{gap}^2" if len(mean) == 1 else rf"{gap}{gap}^\top"
         yield (
-            rf"$$\pi_{{{j}}} = \frac{{N_{{{j}}}}}{{n}} = \frac{{{N}}}{{{n}}} = {tex.number(weight)} \qquad "
+            rf"$$\pi_{{{j}}} = \frac{{N_{{{j}}}}}{{n}} = \frac{{{N}}}{{{n}}} = "
+            rf"{tex.number(weight)} \qquad "
             rf"\mu_{{{j}}} = \frac{{{gamma} x_i}}{{N_{{{j}}}}} = "
             rf"\frac{{{self.point(mean * count)}}}{{{N}}} = {self.point(mean)}$$"
         )

@@ -32,7 +32,7 @@ def dots(ax: Axes, points: Points, n: int, colour: Any, marker: str = "o") -> No
         *points.T,
         linestyle="none",
         marker=marker,
-        markersize=dot_size(n) * (0.88 if marker in "sD" else 1),
+        markersize=dot_size(n) * (0.88 if marker in "sD" else 1 if marker == "o" else 1.2),
         color=colour,
         markeredgecolor="white",
         markeredgewidth=0.6 if n <= 400 else 0,
@@ -66,7 +66,16 @@ def centers_with_trails(ax: Axes, window: Window, frame: Any) -> None:
     def trails(stops: np.ndarray) -> np.ndarray:  # all k in one line, parted by NaN
         return np.vstack([stops, np.full((1, k, 2), np.nan)]).T
 
-    line(ax, *trails(path), marker="o", ms=3, color=INK, lw=1.1, alpha=0.6, zorder=5)
+    line(
+        ax,
+        *trails(path),
+        marker="o",
+        ms=3 * (len(path) < 12),
+        color=INK,
+        lw=1.1,
+        alpha=0.6,
+        zorder=5,
+    )
     if frame.is_update:  # the move that just happened
         line(ax, *trails(path[-2:]), color=INK, lw=2.4, zorder=5)
         line(ax, *path[-2].T, ls="", marker="X", ms=13, mfc="white", mec=INK, zorder=5)

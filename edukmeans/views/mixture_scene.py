@@ -91,9 +91,10 @@ def _densities(window: Window, mixture: gmm.Mixture) -> tuple[Floats, Floats]:
 
 
 def set_up_density_axis(ax: Axes, window: Window, run: Run[MixtureFrame]) -> None:
-    """Tall enough for every frame, except for a spike, which runs off the top."""
-    tallest = max(_densities(window, frame.mixture)[1].sum(axis=1).max() for frame in run[::2])
-    top = 1.12 * min(tallest, 25 / (window.high[0] - window.low[0]))
+    """Tall enough for every frame, except for a collapsing spike, which runs off the top."""
+    sound = [j for j in range(run.k) if j not in run.collapsed]
+    heights = [_densities(window, frame.mixture)[1][:, sound].sum(axis=1) for frame in run[::2]]
+    top = 1.12 * (np.max(heights) or 5 / (window.high[0] - window.low[0]))
     ax.set(ylim=(-0.12 * top, top), ylabel=window.style.say("density"))
     ax.spines["left"].set(visible=True, bounds=(0, top))
     ax.yaxis.set_major_locator(MaxNLocator(4))

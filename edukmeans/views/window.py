@@ -28,7 +28,8 @@ class Window:
         else:
             chosen = list(range(d)) if columns is None else _two_columns(columns, run.columns)
             self.axes = np.eye(d)[:, chosen] if d > 1 else np.array([[1.0, 0.0]])
-            names = [" ".join(run.columns[c].split()) for c in chosen]
+            named = run.data.columns or [style.say("column", c=c) for c in range(d)]
+            names = [" ".join(named[c].split()) for c in chosen]
             self.names = [name if len(name) < 32 else name[:30] + "…" for name in names]
 
         rng = np.random.default_rng(0)

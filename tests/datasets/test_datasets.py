@@ -16,6 +16,7 @@ def test_real_data():
 def test_names_do_not_follow_rearranged_columns():
     X = datasets.old_faithful()
     assert type(X[:, ::-1]) is type(X * 2) is np.ndarray and X.T.columns is None
+    assert X[X[:, 0] > 3].columns == X.columns
 
 
 @pytest.mark.parametrize("name", ["blobs", "unequal", "stretched", "rings", "uniform"])

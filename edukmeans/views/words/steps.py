@@ -44,8 +44,8 @@ WORDS = {
         "已初始化 {k} 个高斯成分，对数似然为 {L}。",
     ),
     "e": (
-        "Each point was shared among the Gaussians; {unsure} of {n} have no share above 90%.",
-        "已算出每个样本的后验概率；{n} 个样本中有 {unsure} 个的最大后验概率不超过 90%。",
+        "Each point was shared among the Gaussians; {sure} of {n} went over 90% to just one.",
+        "已算出每个样本的后验概率；{n} 个样本中有 {sure} 个的最大后验概率超过 90%。",
     ),
     "e.touch": (
         "The lower bound now touches the log-likelihood, at {L}.",
@@ -72,7 +72,8 @@ WORDS = {
         "已达到最大迭代次数（max_iter = {limit}），尚未收敛。",
     ),
     "event.kmeans.empty": (
-        "Cluster {j} had no points, so its center jumped to the point farthest from its own center.",
+        "Cluster {j} had no points, so its center jumped to the point farthest from its own "
+        "center.",
         "簇 {j} 没有样本，其中心被移到离所属中心最远的样本上。",
     ),
     "event.gmm.empty": (
@@ -100,6 +101,7 @@ WORDS = {
     "lower_bound": ("lower bound", "下界"),
     "legend.assign": ("after assigning", "分配样本后"),
     "legend.recompute": ("after moving centers", "更新中心后"),
+    "column": ("column {c}", "第 {c} 列"),
     "sizes": ("sizes", "样本数"),
     "weights": ("weights", "混合系数"),
     "density": ("density", "概率密度"),

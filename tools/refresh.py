@@ -1,0 +1,58 @@
+"""Run the lessons and save their outputs, then make the exercises from the solutions.
+
+python run.py refresh [LESSON.ipynb ...]
+"""
+
+import copy
+import re
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbclient import NotebookClient
+
+NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+ANSWER = re.compile(r"^( *)### BEGIN SOLUTION\n.*?### END SOLUTION", re.DOTALL | re.MULTILINE)
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def run_lesson(path: Path) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    NotebookClient(
+        notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
+    ).execute(cwd=path.parent)
+    notebook.metadata = {
+        "kernelspec": notebook.metadata.kernelspec,
+        "language_info": {"name": "python"},
+    }
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(WIDGET, None)  # without its kernel it shows as an error
+    nbformat.write(notebook, path)
+
+
+def exercise_from(solution: Any) -> Any:
+    """The notebook with each answer replaced by nbgrader's usual stub."""
+    exercise = copy.deepcopy(solution)
+    for cell in exercise.cells:
+        cell.source = ANSWER.sub(r"\1# YOUR CODE HERE\n\1raise NotImplementedError()", cell.source)
+    return exercise
+
+
+def main(names: list[str]) -> None:
+    for path in [NOTEBOOKS / Path(name).name for name in names] or sorted(
+        NOTEBOOKS.glob("*.ipynb")
+    ):
+        start = time.monotonic()
+        run_lesson(path)
+        print(f"{path.name}: {time.monotonic() - start:.0f} s, {path.stat().st_size // 1000} KB")
+    for path in (NOTEBOOKS / "solutions").glob("*.ipynb"):
+        nbformat.write(
+            exercise_from(nbformat.read(path, as_version=4)), NOTEBOOKS / "exercises" / path.name
+        )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
