@@ -40,6 +40,11 @@ def explain(frame: Frame, rows: int | Iterable[int] | None = None, lang: str = "
     return Markdown("\n\n".join(parts))
 
 
+def parameters(frame: Frame) -> list[str]:
+    """A formula for each of the frame's centers or Gaussians."""
+    return list(_Board(frame, [], "en").init())
+
+
 class _Board:
     """One method for each phase. Each yields paragraphs."""
 

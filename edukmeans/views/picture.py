@@ -55,6 +55,7 @@ class Picture:
         columns: Columns = None,
         lang: str = "en",
         beside: Sequence[Run[Any]] = (),
+        size: tuple[float, float] = (10.4, 4.7),
         font_size: float = 12,
         dpi: float = 100,
     ) -> None:
@@ -64,8 +65,10 @@ class Picture:
                 self.figure = new_figure((5.4, 6.5), dpi)
                 left, self.curve = self.figure.subplots(2, height_ratios=[2.3, 1])
             else:
-                self.figure = new_figure((10.4, 4.7), dpi)
-                left, self.curve = self.figure.subplots(1, 2, width_ratios=[1.6, 1])
+                self.figure = new_figure(size, dpi)
+                left, self.curve = self.figure.subplots(
+                    1, 2, width_ratios=[1.6, 1], gridspec_kw={"wspace": 0.05}
+                )
                 self.curve.set_box_aspect(0.7 * 1.6)
             self.scene = Scene(left, run, self.style, columns)
             alike = [other for other in beside if other.algorithm == run.algorithm]
@@ -97,9 +100,8 @@ def plot(
     if isinstance(frame, KComparison):
         return plot_comparison(frame, lang)
     shown = frame if isinstance(frame, Frame) else as_run(frame)[-1]
-    picture = Picture(shown.run, columns, lang)
+    picture = Picture(shown.run, columns, lang, size=(10.4, 5.1))
     with picture.style():
-        picture.figure.set_figheight(5.1)
         picture.figure.suptitle(title(shown, lang))
         picture.draw(shown.index)
     return picture.figure

@@ -13,21 +13,27 @@ from ..core.record import Frame
 # Written in the part of TeX that both MathJax and matplotlib understand.
 FORMULAS = {
     "random_centers": [r"\mu_0, \ldots, \mu_{k-1} \in \{x_0, \ldots, x_{n-1}\}"],
-    "plus_plus_centers": [r"P(x_i) = D(x_i)^2 \,/\, \sum_l D(x_l)^2"],
+    "plus_plus_centers": [r"P(x_i) = D(x_i)^2 \,/\, \sum_l \, D(x_l)^2"],
     "assign": [r"c_i = \mathrm{arg\,min}_j \, \Vert x_i - \mu_j \Vert^2"],
-    "recompute_centers": [r"\mu_j = \dfrac{\sum_i r_{ij} \, x_i}{\sum_i r_{ij}}"],
-    "inertia": [r"J = \sum_i \sum_j r_{ij} \, \Vert x_i - \mu_j \Vert^2"],
+    "recompute_centers": [r"\mu_j = \sum_i \, r_{ij} \, x_i \;\; / \;\; \sum_i \, r_{ij}"],
+    "inertia": [r"J = \sum_i \, \sum_j \, r_{ij} \, \Vert x_i - \mu_j \Vert^2"],
     "e_step": [
         r"\gamma_{ij} = \dfrac{\pi_j \, \mathcal{N}(x_i \mid \mu_j, \Sigma_j)}"
-        r"{\sum_l \pi_l \, \mathcal{N}(x_i \mid \mu_l, \Sigma_l)}"
+        r"{\sum_l \, \pi_l \, \mathcal{N}(x_i \mid \mu_l, \Sigma_l)}"
     ],
     "m_step": [
-        r"N_j = \sum_i \gamma_{ij} \qquad \pi_j = \dfrac{N_j}{n} \qquad "
-        r"\mu_j = \dfrac{1}{N_j} \sum_i \gamma_{ij} \, x_i",
-        r"\Sigma_j = \dfrac{1}{N_j} \sum_i \gamma_{ij} \, (x_i - \mu_j)(x_i - \mu_j)^\top",
+        r"N_j = \, \sum_i \, \gamma_{ij} \qquad \pi_j = \dfrac{N_j}{n} \qquad "
+        r"\mu_j = \dfrac{1}{N_j} \, \sum_i \, \gamma_{ij} \, x_i",
+        r"\Sigma_j = \dfrac{1}{N_j} \, \sum_i \, \gamma_{ij} \, (x_i - \mu_j)(x_i - \mu_j)^\top",
     ],
-    "log_likelihood": [r"L = \sum_i \log \sum_j \pi_j \, \mathcal{N}(x_i \mid \mu_j, \Sigma_j)"],
+    "log_likelihood": [
+        r"L = \sum_i \, \log \, \sum_j \, \pi_j \, \mathcal{N}(x_i \mid \mu_j, \Sigma_j)"
+    ],
 }
+GAUSSIAN = (
+    r"\mathcal{N}(x \mid \mu, \sigma^2) = \dfrac{1}{\sqrt{2\pi\sigma^2}} "
+    r"\exp\left(-\dfrac{(x - \mu)^2}{2\sigma^2}\right)"
+)
 
 
 @dataclass(frozen=True, repr=False)

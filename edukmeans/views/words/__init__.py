@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable
 
 from ...core.inputs import as_choice
-from . import board, steps, widgets
+from . import board, problems, slides, steps, widgets
 
 LANGUAGES = ("en", "zh")
-WORDS = steps.WORDS | widgets.WORDS | board.WORDS
+WORDS = steps.WORDS | widgets.WORDS | board.WORDS | slides.WORDS | problems.WORDS
 
 
 def say(lang: str, key: str, **values: object) -> str:

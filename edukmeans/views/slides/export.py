@@ -1,0 +1,62 @@
+"""`ek.export`: write slides in the format that a file's suffix names."""
+
+import contextlib
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ...core.progress import progress
+from ...core.record import Run
+from ...files import replace_whole
+from ..picture import Columns, as_run
+from .deck import Deck, Slide
+from .pages import write_gif, write_pdf
+from .powerpoint import write_pptx
+from .web import write_html
+
+WRITERS = {".pptx": write_pptx, ".pdf": write_pdf, ".html": write_html, ".gif": write_gif}
+
+
+def destination(path: str | PathLike[str]) -> Path:
+    path = Path(path).expanduser()
+    if path.suffix.lower() not in WRITERS:
+        raise ValueError(f"Cannot write {path.name!r}. The name must end in {', '.join(WRITERS)}.")
+    if not path.parent.is_dir():
+        raise FileNotFoundError(f"The folder {path.parent} does not exist. Create it first.")
+    if path.is_dir():
+        raise IsADirectoryError(f"{path} is a folder. Name a file.")
+    return path
+
+
+def reporting(slides: Sequence[Slide]) -> Generator[Slide, None, None]:
+    with progress() as report:
+        for n, slide in enumerate(slides, 1):
+            report(f"Slide {n} of {len(slides)}")
+            yield slide
+
+
+def write_slides(slides: Sequence[Slide], path: Path, lang: str) -> None:
+    with contextlib.closing(reporting(slides)) as each:
+        replace_whole(path, WRITERS[path.suffix.lower()](each, slides[0].title, lang))
+
+
+def export(
+    run: Run[Any] | Sequence[Run[Any]],
+    path: str | PathLike[str],
+    *,
+    frames: Iterable[int] | str | None = None,
+    title: str | None = None,
+    columns: Columns = None,
+    lang: str = "en",
+) -> Path:
+    """Write a run, or a list of runs, as slides: .pptx, .pdf, .html or .gif.
+
+    A run of more than 16 frames is thinned to its telling ones, unless `frames` is "all" or a
+    list of frame numbers.
+    """
+    target = destination(path)
+    runs = [as_run(each) for each in (run if isinstance(run, list | tuple) and run else [run])]
+    frames = list(frames) if isinstance(frames, Iterator) else frames
+    write_slides(Deck(lang, columns).of_runs(runs, title, frames), target, lang)
+    return target
