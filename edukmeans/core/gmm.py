@@ -78,7 +78,7 @@ def bayes_rule(logs: Floats) -> tuple[Floats, Floats]:
     The total is p(x_i), so the loop gets the log-likelihood from the E-step at no extra cost.
     """
     largest = logs.max(axis=1, keepdims=True)
-    joint = np.exp(logs - largest)  # largest cancels, and prevents 0 / 0
+    joint = np.exp(logs - largest)  # the shift prevents 0 / 0
     total = joint.sum(axis=1, keepdims=True)
     return joint / total, largest + np.log(total)
 
@@ -92,7 +92,7 @@ def m_step(X: Points, resp: Floats) -> Mixture:
     counts = resp.sum(axis=0)
     means, covariances = [], []
     for gamma, count in zip(resp.T, counts):
-        member = X[gamma.argmax()]  # measuring from a point of its own limits rounding
+        member = X[gamma.argmax()]  # an origin that limits rounding
         mean = member + gamma @ (X - member) / count
         deviations = X - mean
         means.append(mean)

@@ -50,7 +50,7 @@ def assign(X: Points, centers: Points) -> Labels:
     array([0, 0, 1])
     """
     distances = squared_distances(X, centers)  # (n, k)
-    return row_argmin(distances)  # the same as distances.argmin(axis=1)
+    return row_argmin(distances)  # a quicker distances.argmin(axis=1)
 
 
 def recompute_centers(X: Points, labels: Labels, centers: Points) -> Points:
@@ -67,11 +67,11 @@ def recompute_centers(X: Points, labels: Labels, centers: Points) -> Points:
     k = len(centers)
     counts = np.bincount(labels, minlength=k)
     member = np.zeros(k, dtype=int)
-    member[labels] = np.arange(len(X))  # the row number of one point in each cluster
+    member[labels] = np.arange(len(X))  # one row of each cluster
     means = X[member].astype(float)
     for x, mean in zip(X.T, means.T):  # one column at a time
-        sums = np.bincount(labels, weights=x - mean.take(labels), minlength=k)
-        mean += sums / np.maximum(counts, 1)
+        offsets = x - mean.take(labels)
+        mean += np.bincount(labels, offsets, k) / np.maximum(counts, 1)
     return np.where(counts[:, None] > 0, means, centers)
 
 

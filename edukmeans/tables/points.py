@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from ..core.record import Frame, Run
+from .columns import free_name
 
 
 def point_table(run: Run[Any] | Frame) -> pd.DataFrame:
@@ -31,6 +32,5 @@ def with_columns(table: pd.DataFrame, results: dict[str, Any]) -> pd.DataFrame:
     """The table with more columns. A name that is taken becomes name_2, so nothing is lost."""
     table = table.copy()
     for name, values in results.items():
-        free = (f"{name}_{n}" if n > 1 else name for n in range(1, len(table.columns) + 2))
-        table[next(each for each in free if each not in table.columns)] = values
+        table[free_name(name, table.columns)] = values
     return table

@@ -1,10 +1,22 @@
-"""The picture of `compare_k`."""
+"""Scores against k."""
 
+from collections.abc import Mapping
+
+from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from ..core.arrays import Floats, Labels
 from ..core.choosing_k import KComparison
 from .canvas import Figure, new_figure
-from .style import ACCENT, INK, Style
+from .style import ACCENT, INK, MUTED, Style
+
+
+def _panel(ax: Axes, ks: Labels, values: Floats, best: int | None, label: str = "") -> None:
+    ax.plot(ks, values, "o-", color=INK, label=label)
+    ax.plot(ks[ks == best], values[ks == best], "o", ms=14, mfc="none", mec=ACCENT, mew=2)
+    ax.set_xlabel("k")
+    ax.margins(0.08)
+    ax.xaxis.set_major_locator(MaxNLocator(11, integer=True))
 
 
 def plot_comparison(scores: KComparison, lang: str) -> Figure:
@@ -17,13 +29,21 @@ def plot_comparison(scores: KComparison, lang: str) -> Figure:
     with style():
         figure = new_figure((10.4, 3.2))
         for ax, (key, values, best) in zip(figure.subplots(1, 3, sharex=True), panels):
-            ax.plot(scores.ks, values, "o-", color=INK)
-            at = scores.ks == best
-            ax.plot(
-                scores.ks[at], values[at], "o", ms=14, mfc="none", mec=ACCENT, mew=2, clip_on=False
-            )
-            ax.set(xlabel="k", title=style.say(key))
-            ax.xaxis.set_major_locator(MaxNLocator(10, integer=True))
+            _panel(ax, scores.ks, values, best)
+            ax.set_title(style.say(key))
         figure.axes[0].set_ylim(bottom=0)
         figure.axes[1].set_ylim(top=1, bottom=min(0, figure.axes[1].get_ylim()[0]))
+    return figure
+
+
+def plot_scores(ks: Labels, lines: Mapping[str, Floats], best: int) -> Figure:
+    """The first line is the score, and any others are yardsticks for it."""
+    (name, values), *yardsticks = lines.items()
+    with Style()():
+        figure = new_figure((6.4, 3.2))
+        ax = figure.subplots()
+        _panel(ax, ks, values, best, name)
+        for label, yardstick in yardsticks:
+            ax.plot(ks, yardstick, "--", color=MUTED, label=label)
+        ax.legend()
     return figure

@@ -80,8 +80,13 @@ def centers_with_trails(ax: Axes, window: Window, frame: Any) -> None:
         line(ax, *trails(path[-2:]), color=INK, lw=2.4, zorder=5)
         line(ax, *path[-2].T, ls="", marker="X", ms=13, mfc="white", mec=INK, zorder=5)
     center_marks(ax, path[-1])
-    beside = offset_copy(ax.transData, ax.get_figure(root=True), 10, 9, units="points")
-    for j, (x, y) in enumerate(path[-1] if k <= 12 else []):
+    center_names(ax, path[-1])
+
+
+def center_names(ax: Axes, centers: Points) -> None:
+    for j, (x, y) in enumerate(centers if len(centers) <= 12 else []):
+        across, up = np.where(ax.transLimits.transform((x, y)) > 0.9, -24, 10)  # stay inside
+        beside = offset_copy(ax.transData, ax.get_figure(root=True), across, up, units="points")
         name = "μ" + str(j).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
         ax.text(x, y, name, transform=beside, bbox=HALO, clip_on=True, zorder=6.5)
 

@@ -1,0 +1,53 @@
+"""What one cell holds: a number, in any of the ways that people write one, or nothing."""
+
+import re
+import unicodedata
+
+
+class TableError(ValueError):
+    """The file cannot be read without guessing. The message says where, and what to do."""
+
+
+MISSING = {
+    *["", "na", "n/a", "n.a.", "n.a", "nan", "null", "<na>", "missing", "\\n", "缺失"],
+    *["-", "--", "---", "–", "—", "——", "?", "*", ".", "..", "...", "…", "/", "？"],
+    *["#n/a", "#na", "#div/0!", "#value!", "#num!", "#ref!", "#null!"],
+}
+MISSING_NUMBER = MISSING | {"none", "nil", "无", "空", "暂无"}  # in a text column these are words
+
+
+def _pattern(point: str, groups: str) -> re.Pattern[str]:
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{groups} '’]\d{{3}})+"
+    return re.compile(
+        rf"[+-]?(?:(?:{whole})(?:\{point}\d*)?|\{point}\d+)(?:[eE][+-]?\d+|%)?", re.ASCII
+    )
+
+
+NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}  # by decimal mark
+PLAIN = re.compile(r"-?[0-9]*\.?[0-9]+")
+_DECORATION = re.compile(r"[$€£¥]\s*|\s*[$€£¥]|\s+(?=%)|^'")
+_SAME_VALUE = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
+
+
+def tidy(cell: str) -> str:
+    """Without currency signs, full-width digits, typeset minus signs or accountants' brackets."""
+    if PLAIN.fullmatch(cell):
+        return cell
+    cell = _DECORATION.sub(
+        "", unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
+    )
+    return "-" + cell[1:-1] if cell.startswith("(") and cell.endswith(")") else cell
+
+
+def is_number(cell: str) -> bool:
+    cell = tidy(cell)
+    return bool(NUMBER["."].fullmatch(cell) or NUMBER[","].fullmatch(cell))
+
+
+def is_word(cell: str) -> bool:
+    return cell.casefold() not in MISSING_NUMBER and not is_number(cell)
+
+
+def with_point(tidied: str, decimal: str) -> str:
+    """A number as Python and an English Excel write it. A percent sign stays."""
+    return tidied.translate(_SAME_VALUE[decimal])

@@ -1,0 +1,156 @@
+"""A file as rows of text cells, before anything is known about what they mean."""
+
+import contextlib
+import csv
+import datetime
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import charset_normalizer
+import python_calamine
+
+from ..core.progress import progress
+from .cells import TableError, is_number
+
+MOST_BYTES = 200_000_000
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .xls
+TABS, SPACES = "tabs", "spaces"  # any run of them is one separator
+SEPARATORS = [";", "\t", "|", ",", "，", TABS, SPACES]
+
+
+class Row(NamedTuple):
+    number: int  # as an editor or a spreadsheet shows it, from 1
+    cells: list[str]
+
+
+class Grid(NamedTuple):
+    rows: list[Row]  # without the blank ones
+    separator: str  # "" for a workbook, or for a single column
+    notes: list[str]
+
+
+def read_grid(path: Path, sheet: str | int | None, encoding: str | None) -> Grid:
+    if not path.is_file():
+        raise FileNotFoundError(f"There is no file called {path}. Check its name and folder.")
+    if path.stat().st_size > MOST_BYTES:
+        raise TableError(
+            f"{path.name} is past the limit of {MOST_BYTES // 10**6} MB. Save a sample of its rows."
+        )
+    raw = path.read_bytes()
+    if raw.startswith(WORKBOOK_STARTS):
+        grid = _workbook(raw, path.name, sheet)
+    elif sheet is not None:
+        raise TableError(f"{path.name} is not a workbook, so it has no sheet {sheet!r}.")
+    else:
+        grid = _delimited(_text(raw, path.name, encoding))
+    if not grid.rows:
+        raise TableError(f"{path.name} is empty.")
+    return grid
+
+
+def _text(raw: bytes, name: str, encoding: str | None) -> str:
+    try:
+        text = (
+            raw.decode(encoding)
+            if encoding
+            else charset_normalizer.from_bytes(raw, cp_isolation=ENCODINGS).best()
+        )
+    except (LookupError, UnicodeError) as error:
+        raise TableError(f"{name} cannot be read as {encoding}: {error}.") from None
+    if text is None or re.search("[\x00-\x08\x0e-\x19]", str(text)):
+        raise TableError(
+            f"{name} is not a text table or a workbook. Save it as CSV or .xlsx, or name its encoding."
+        )
+    return str(text).lstrip("\ufeff")
+
+
+def _split(text: str, separator: str) -> Iterator[Row]:
+    lines: Iterator[str] = io.StringIO(text, newline=None)
+    if separator == SPACES:
+        lines = (" ".join(line.split()) + "\n" for line in lines)
+    elif separator == TABS:
+        lines = (re.sub("\t+", "\t", line.strip()) + "\n" for line in lines)
+    delimiter = {SPACES: " ", TABS: "\t", "": "\x01"}.get(separator, separator)
+    reader, start = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
+    try:
+        for cells in reader:
+            if reader.line_num > start and any(_swallows_rows(cell, delimiter) for cell in cells):
+                raise csv.Error
+            if any(cells := [cell.strip() for cell in cells]):
+                yield Row(start, cells)
+            start = reader.line_num + 1
+    except csv.Error:
+        raise TableError(
+            f'Row {start} opens a quotation mark (") that is not closed. Close it or remove it.'
+        ) from None
+
+
+def _swallows_rows(cell: str, delimiter: str) -> bool:
+    """A quoted cell may span lines, but not lines that look like rows of the table."""
+    later = [line.split(delimiter) for line in cell.split("\n")[1:]]
+    return any(len(parts) > 1 and any(map(is_number, parts)) for parts in later)
+
+
+def _fitness(sample: str, separator: str) -> tuple[int, float, int]:
+    """How well a separator cuts the sample into equal rows that hold numbers."""
+    rows = []
+    with contextlib.suppress(TableError):
+        for row in islice(_split(sample, separator), 1000):
+            rows.append(row.cells)
+    widths = Counter(map(len, rows))
+    width = max(widths.keys() - {1}, key=widths.__getitem__, default=0)
+    numbers = [sum(map(is_number, row)) for row in rows if len(row) == width]
+    if widths[1] > widths[width] and sum(is_number(row[0]) for row in rows if len(row) == 1) >= sum(
+        map(bool, numbers)
+    ):
+        return 0, 0, 0
+    # Spaces also occur inside cells, so they have to do clearly better than a real separator.
+    share = sum(numbers) / max(len(numbers) * width, 1) * (0.7 if separator == SPACES else 1)
+    return sum(map(bool, numbers)), share, len(numbers)
+
+
+def _delimited(text: str) -> Grid:
+    fitness = {separator: _fitness(text[:100_000], separator) for separator in SEPARATORS}
+    separator = max(SEPARATORS, key=fitness.__getitem__) if any(map(any, fitness.values())) else ""
+    rows = []
+    with progress() as report:
+        for row in _split(text, separator):
+            rows.append(row)
+            if len(rows) % 10_000 == 0:
+                report(f"Reading row {row.number:,}")
+    return Grid(rows, separator, [])
+
+
+def _workbook(raw: bytes, name: str, sheet: str | int | None) -> Grid:
+    try:
+        book = python_calamine.load_workbook(io.BytesIO(raw))
+        names = book.sheet_names
+        if sheet is None:
+            used = [each for each in names if book.get_sheet_by_name(each).height]
+            chosen, others = (used or names)[0], used[1:]
+        else:
+            matches = [each for each in names if each.casefold() == str(sheet).casefold()]
+            matches += [each for n, each in enumerate(names) if str(n) == str(sheet)]
+            if not matches:
+                raise TableError(f"{name} has no sheet {sheet!r}. Its sheets are {names}.")
+            chosen, others = matches[0], []
+        values = book.get_sheet_by_name(chosen).to_python(skip_empty_area=False)
+    except python_calamine.CalamineError as error:
+        raise TableError(
+            f"{name} cannot be opened as a workbook ({error}). Save it again as .xlsx or CSV."
+        ) from None
+    rows = [Row(n, list(map(_cell_text, row))) for n, row in enumerate(values, 1)]
+    notes = [f"Read the sheet {chosen!r}, and not {', '.join(map(repr, others))}."] * bool(others)
+    return Grid([row for row in rows if any(row.cells)], "", notes)
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return value.isoformat(" ") if isinstance(value, datetime.datetime) else str(value).strip()
