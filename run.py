@@ -3,7 +3,8 @@
     python run.py lab     opens the course in JupyterLab
     python run.py test    runs every test
 
-Any other `edukmeans` command works too. The first use builds a private environment in .venv.
+`lint` runs ruff and mypy, `refresh` saves the lessons' outputs, and any `edukmeans` command works
+too. The first use builds a private environment in .venv.
 """
 
 import signal
@@ -25,7 +26,7 @@ def set_up(extras: str) -> None:
         return
     print("Setting up .venv. This takes a few minutes, once.", flush=True)
     venv.create(VENV, with_pip=True, symlinks=sys.platform != "win32")
-    if subprocess.call([str(PYTHON), "-m", "pip", "install", "-e", f".{extras}"], cwd=ROOT):
+    if subprocess.call([str(PYTHON), "-m", "pip", "install", "-q", "-e", f".{extras}"], cwd=ROOT):
         sys.exit("The installation failed. See pip's message above, then run this again.")
     stamp.write_bytes(wanted)
 
@@ -43,9 +44,12 @@ def main(command: str = "--help", *options: str) -> int:
     if command in ("-h", "--help"):
         print(__doc__)
         return 0
-    set_up("[dev]" if command in ("test", "refresh") else "")
+    set_up("[dev]" if command in ("test", "lint", "refresh") else "")
     if command == "test":
-        return call("-m", "pytest", "-n", "2", "--dist", "loadfile", *options, folder=ROOT)
+        return call("-m", "pytest", "--nbval", "-n2", "--dist=loadfile", *options, folder=ROOT)
+    if command == "lint":
+        checks = ["ruff check", "ruff format --check", "mypy"]
+        return max(call("-m", *check.split(), folder=ROOT) for check in checks)
     if command == "refresh":
         return call("tools/refresh.py", *options, folder=ROOT)
     return call("-m", "edukmeans", command, *options)

@@ -1,14 +1,12 @@
 """Time and memory of fits, beside scikit-learn. Run: python benchmarks/fits.py"""
 
-import tracemalloc
 import warnings
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 from sklearn import cluster, mixture
-from timing import heading, row, side_by_side
+from timing import heading, peak_megabytes, row, side_by_side
 
 import edukmeans as ek
 
@@ -79,14 +77,6 @@ def defaults() -> None:
 def fit_all(models: list[Any], X: np.ndarray) -> None:
     for model in models:
         model.fit(X)
-
-
-def peak_megabytes(work: Callable[[], object]) -> float:
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
 
 
 def growth() -> None:

@@ -2,6 +2,7 @@
 
 import statistics
 import time
+import tracemalloc
 from collections.abc import Callable
 
 
@@ -17,6 +18,14 @@ def side_by_side(*rivals: Callable[[], object], rounds: int = 7) -> list[float]:
                 repeats += 1
             taken.append((time.perf_counter() - start) / repeats)
     return [statistics.median(taken[1:]) for taken in seconds]
+
+
+def peak_megabytes(work: Callable[[], object]) -> float:
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
 
 
 def row(*cells: object) -> None:

@@ -61,27 +61,26 @@ def slides(args: argparse.Namespace) -> int:
 
 
 def _points_and_k(args: argparse.Namespace) -> tuple[Any, int]:
-    from .tables.cluster import suggest_k
-    from .tables.prepare import prepare
+    from .tables.cluster import cluster
 
-    name = args.data or "old_faithful"
+    name, k = args.data or "old_faithful", args.k
     if name in DATA_SETS:
-        X, k = getattr(datasets, name)(), DATA_SETS[name]
-        mixed_units = args.kind == "kmeans" and name in ("old_faithful", "penguins")
-        if not (mixed_units or args.columns):
-            return X, k if args.k is None else args.k
-        prepared = prepare(X, args.columns, mixed_units and args.scale)
-    elif not Path(name).suffix and not Path(name).exists():
-        raise ValueError(f"{name!r} is neither a file nor one of: {', '.join(DATA_SETS)}.")
+        source, reading = getattr(datasets, name)(), {}
+        k = DATA_SETS[name] if k is None else k
+        scale = args.scale and args.kind == "kmeans" and name in ("old_faithful", "penguins")
+        if not (scale or args.columns):
+            return source, k
+    elif Path(name).suffix or Path(name).exists():
+        source, reading, scale = name, _reading(args), args.scale
     else:
-        prepared, k = prepare(name, args.columns, args.scale, **_reading(args)), 0
-    print(*prepared.table.notes, *prepared.account, sep="\n")
-    if args.k is None and not k:
-        k = suggest_k(prepared, args.kind, args.seed).suggested
-        if k == 1:
+        raise ValueError(f"{name!r} is neither a file nor one of: {', '.join(DATA_SETS)}.")
+    found = cluster(source, k, args.kind, args.columns, scale, args.seed, **reading)
+    print(*found.prepared.table.notes, *found.prepared.account, sep="\n")
+    if k is None:
+        if not found.has_clusters:
             raise ValueError("No real clusters were found. Give -k to divide the rows anyway.")
-        print(f"The evidence suggests k = {k}.")
-    return prepared.data, k if args.k is None else args.k
+        print(f"The evidence suggests k = {found.k}.")
+    return found.prepared.data, found.k
 
 
 def problem(args: argparse.Namespace) -> int:
@@ -98,8 +97,6 @@ def cluster(args: argparse.Namespace) -> int:
     result = cluster(
         args.file, args.k, args.model, args.columns, args.scale, args.seed, **_reading(args)
     )
-    for note in result.prepared.table.notes:
-        print(note, file=sys.stderr)
     print(result, flush=True)
     fresh = (Path(f"{args.file.stem}-clusters{f'-{n}' * (n > 1)}") for n in itertools.count(1))
     folder = result.save(args.out or next(path for path in fresh if not path.exists()))

@@ -46,6 +46,7 @@ def lab_server(folder: Path, python: str = sys.executable) -> Iterator[str]:
             [*command, "--expose-app-in-browser"],
             cwd=scratch,
             env={**os.environ, **dict.fromkeys(names, scratch)},
+            stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
         try:

@@ -69,7 +69,7 @@ class OwnSteps:
         else:
             name, old, new, sign = "L", before.log_likelihood, frame.log_likelihood, -1
         if sign * (new - old) > 1e-9 * abs(old):
-            frame.events.append(Event("worse", detail=f"{name}: {old:.6g} → {new:.6g}"))
+            frame.events.append(Event("worse", detail=f"{name} changed by {new - old:+.3g}"))
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -107,11 +107,11 @@ class OwnSteps:
             return gmm.Mixture(*inputs.mixture_parts(result, d, flat_allowed=True))
         if name == "e_step":
             resp = inputs.as_points(result, "resp")
-            if resp.shape != (n, k) or resp.min() < 0 or not resp.any():
-                raise ValueError(
-                    f"resp must be probabilities in shape ({n}, {k}), but it has shape "
-                    f"{resp.shape} and runs from {resp.min():.3g} to {resp.max():.3g}."
-                )
+            if resp.shape != (n, k):
+                raise ValueError(f"resp has shape {resp.shape}, but it must be ({n}, {k}).")
+            if resp.min() < 0 or not resp.any():
+                span = f"{resp.min():.3g} to {resp.max():.3g}"
+                raise ValueError(f"resp must hold probabilities, but it runs from {span}.")
             return resp
         if name in ("inertia", "log_likelihood"):
             if np.ndim(result) or not np.isfinite(result):
@@ -131,6 +131,8 @@ def _difference(name: str, args: tuple[Any, ...], got: Any) -> str:
     if name == "m_step":
         if len(got.weights) != len(right.weights):
             raise StepFailed(name, "It must return one component for each column of resp.")
+        if abs(got.weights.sum() - 1) > 1e-6:
+            return f"The weights add up to {got.weights.sum():.4g}, not 1."
         parts = list(zip(right._fields, got, right, (1, sd, np.outer(sd, sd))))
     elif name == "recompute_centers":  # any center will do for an empty cluster
         used = np.isin(np.arange(len(got)), args[1])[:, None]

@@ -203,7 +203,7 @@ class Run(Sequence[AnyFrame]):
             for kind, clusters, step, detail in frame.events:
                 what = _EVENTS[kind].format(j=", ".join(map(str, clusters)), step=step, why=detail)
                 firsts.setdefault(kind, f"Frame {frame.index}: {what}")
-        return "\n".join([*lines, *firsts.values()])
+        return "\n".join([lines[0], *firsts.values(), *lines[1:]])  # trouble comes first
 
 
 _EVENTS = {

@@ -22,8 +22,12 @@ class NamedArray(np.ndarray):
 
     def __getitem__(self, index: Any) -> Any:
         part = np.asarray(self)[index]
-        whole_rows = not isinstance(index, tuple) and np.ndim(part) == 2
-        return NamedArray(part, self.columns) if whole_rows and self.columns else part
+        if not self.columns or np.ndim(part) != 2:
+            return part
+        names = np.broadcast_to(np.array(self.columns), self.shape)[index]
+        return (
+            NamedArray(part, names[0].tolist()) if len(part) and (names == names[0]).all() else part
+        )
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         return array[()] if return_scalar else np.asarray(array)

@@ -54,8 +54,8 @@ MIXTURE_CASES = [
 ]
 SHARES = [[0.7, 0.2, 0.1], [0.5, 0.1, 0.4], [0.1, 0.8, 0.1], [0.2, 0.2, 0.6], [0.1, 0.3, 0.6]]
 EM_CASES = [
-    Case(X=[[0], [1], [3], [4], [6]], mixture=ON_A_LINE, rounds=2),
-    Case(X=[*PLANE, [2, 1], [6, 0]], mixture=IN_A_PLANE, rounds=3),
+    Case(X=[[0], [1], [3], [4], [6]], mixture=ON_A_LINE, rounds=3),
+    Case(X=[*PLANE, [2, 1], [6, 0]], mixture=IN_A_PLANE, rounds=2),
 ]
 
 
@@ -98,7 +98,7 @@ def _spread_out(result: Any, names: str = "mixture, L") -> list[Any]:
 def _with_prediction(result: Any) -> list[Any]:
     *fit, predict = _spread_out(result, "mixture, L, predict")
     d = np.shape(fit[1])[-1] if np.ndim(fit[1]) else 1
-    return [*fit, attempt(predict, Case(points=[[5] * d, [0] * d]))]
+    return [*fit, attempt(predict, Case(points=[[1.2] * d, [1.6] * d, [7] * d]))]
 
 
 def _repaint(image: np.ndarray, palette: Points) -> np.ndarray:
@@ -114,6 +114,7 @@ TASKS = {
             {"labels": kmeans_mistakes.ASSIGN},
             [
                 Case(X=[[0, 0], [4, 1], [1, 5], [6, 0]], centers=[[3, 3], [5, 0], [0, 6]]),
+                Case(X=[[0, 0], [4, 5], [7, 0]], centers=[[4, 4], [5.5, 0]]),
                 Case(X=SPACE, centers=[[0, 0, 1], [4, 1, 7]]),
                 Case(X=WIDE, centers=WIDE_CENTERS),
                 Case(
@@ -201,7 +202,7 @@ TASKS = {
             kmeans_mistakes.REPAIR,
             [
                 Case(X=[[0, 0], [2, 0], [7, 0], [9, 0]], centers=[[0, 0], [3, 0]]),
-                Case(X=SPACE, centers=[[0, 1, 0], [3, 1, 8]]),
+                Case("which has three columns", X=SPACE, centers=[[0, 1, 0], [3, 1, 8]]),
                 Case("where cluster 1 gets no points", X=PLANE[:3], centers=[[0, 0], [50, 50]]),
             ],
         ),
@@ -310,6 +311,7 @@ TASKS = {
                 Case(A=[[0, 0, 0], [1, 2, 3]]),
                 Case(A=[[-1, 4], [2, 2], [0.5, -3]]),
                 Case("whose entries are far from 0", A=[[-1000, -1001], [0, 1], [1000, 999]]),
+                Case("whose entries are far apart", A=[[-9000, -2000], [-3000, -8000]]),
             ],
         ),
         (
@@ -359,7 +361,7 @@ TASKS = {
     "repair_em": Task(
         Compare(
             _repaired_em,
-            gmm_mistakes.WHOLE | {"predict(two new points)": gmm_mistakes.IGNORES_ARGUMENT},
+            gmm_mistakes.WHOLE | {"predict(new points)": gmm_mistakes.IGNORES_ARGUMENT},
             EM_CASES,
             unpack=_with_prediction,
         ),

@@ -68,6 +68,10 @@ def _shares(table: Floats, axis: int | None) -> Floats:
     return table / table.sum(axis=axis, keepdims=True)
 
 
+def _shifted_by(pick: Any, A: Floats) -> list[float]:
+    return [pick(row) + np.log(np.exp(row - pick(row)).sum()) for row in A]
+
+
 LOG_GAUSSIAN = [
     *(mistake for message, versions in DENSITIES.items() for mistake in gives(message, *versions)),
     *gives(
@@ -90,6 +94,10 @@ LOG_SUM_EXP = [
     *gives(
         "You subtracted each row's largest entry, but did not add it back.",
         lambda A: log_sum_exp(A) - A.max(axis=1),
+    ),
+    *gives(
+        "exp overflowed. It is the row's largest entry that you must subtract.",
+        *(partial(_shifted_by, pick) for pick in (np.min, np.mean, lambda row: row[0])),
     ),
     *gives("You summed along the wrong axis. Use axis=1.", lambda A: log_sum_exp(A.T)),
 ]
@@ -183,7 +191,10 @@ def _covariances(about: Any = None, weighted: bool = True, over: Any = None) -> 
     return version
 
 
-WEIGHTS_OVER_K = "Your weights add up to {total}: it looks as if you divided N_j by k. Divide by the number of points."
+WEIGHTS_OVER_K = (
+    "Your weights add up to {total}: it looks as if you divided N_j by k. "
+    "Divide by the number of points."
+)
 M_STEP = {
     "weights": [
         *gives(WEIGHTS_OVER_K, lambda X, resp: resp.sum(axis=0) / resp.shape[1]),
@@ -262,6 +273,8 @@ WHOLE = {
             "E-step.",
             lambda X, m, rounds: plain_em(X, m, 1).weights,
         ),
+        *gives("You did one round too few.", lambda X, m, n: plain_em(X, m, n - 1).weights),
+        *gives("You did one round too many.", lambda X, m, n: plain_em(X, m, n + 1).weights),
     ],
     "means": [],
     "covariances": [],
@@ -280,7 +293,7 @@ IGNORES_ARGUMENT = gives(
 
 LOWER_BOUND = [
     *gives(
-        "That is Q, the expectation alone. The bound also has the term −Σ γ log γ.",
+        "That is Q, the expectation alone. The bound also has the term −Σ q log q.",
         lambda X, resp, m: (resp * log_joint(X, m)).sum(),
     ),
     *gives(
@@ -289,7 +302,7 @@ LOWER_BOUND = [
         lambda X, resp, m: gmm.log_likelihood(X, m),
     ),
     *gives(
-        "0 × log 0 gave NaN. Such a term counts as 0, so leave out the entries where γ is 0.",
+        "0 × log 0 gave NaN. Such a term counts as 0, so leave out the entries where q is 0.",
         lambda X, resp, m: (resp * (log_joint(X, m) - np.log(resp))).sum(),
     ),
 ]

@@ -139,9 +139,10 @@ class Compare:
                 got = results[part]
                 if got.shape != expected.shape:
                     verdict = "wrong shape"
-                    facts = [
-                        f"Expected {part} in shape {expected.shape}, but got shape {got.shape}."
-                    ]
+                    wanted = f"shape {expected.shape}" if expected.ndim else "one number"
+                    facts = [f"Expected {wanted} for {part}, but got shape {got.shape}."]
+                    if len(self.parts) > 1:
+                        facts.append(f"The order to return is: {', '.join(self.parts)}.")
                 else:
                     close = np.isclose(got, expected, 1e-5, self.tolerance)
                     close |= np.isnan(expected) & np.isfinite(got)
@@ -156,7 +157,11 @@ class Compare:
             result = [result]
         elif not isinstance(result, tuple | list) or len(result) != len(self.parts):
             raise Wrong("wrong shape", f"Return {len(self.parts)} things: {', '.join(self.parts)}.")
-        return {part: as_numbers(value, part) for part, value in zip(self.parts, result)}
+        results = {part: as_numbers(value, part) for part, value in zip(self.parts, result)}
+        variances = results.get("covariances", np.empty(0))
+        if variances.ndim == 1 and variances.size and case.values[0].shape[1] == 1:
+            results["covariances"] = variances.reshape(-1, 1, 1)  # as np.cov gives for one column
+        return results
 
     def _diagnose(self, function: Step, part: str, failed: Case, got: np.ndarray) -> str:
         """A cause is named only if it also explains the results on every ordinary case."""

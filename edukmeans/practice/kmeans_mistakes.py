@@ -144,11 +144,22 @@ def _two_column_centers(X: Points, centers: Points) -> Points:
 
 
 WHOLE = {
-    "centers": gives(
-        "The centers moved once and then stopped. If you compare them with the old ones, keep the "
-        "old ones under another name first.",
-        lambda X, C, max_iter: center_history(X, C, 1)[-1],
-    ),
+    "centers": [
+        *gives(
+            "The loop stopped after one update. Stop only when all of the labels are the same as "
+            "before, and keep the old ones under another name to compare with.",
+            lambda X, C, max_iter: center_history(X, C, 1)[-1],
+        ),
+        *gives(
+            "You updated the centers more than max_iter times.",
+            lambda X, C, max_iter: center_history(X, C, max_iter + 1)[-1],
+            lambda X, C, max_iter: center_history(X, C)[-1],
+        ),
+        *gives(
+            "You stopped one update short of max_iter.",
+            lambda X, C, max_iter: center_history(X, C, max_iter - 1)[-1],
+        ),
+    ],
     "labels": gives(
         "These labels belong to the previous centers. Assign once more after the last update.",
         lambda *given: _previous(*given)[0],

@@ -49,7 +49,8 @@ def _twins() -> Any:
 
 
 def _gap() -> float:
-    return steps.log_likelihood([1], PAIR) - steps.lower_bound([1], [[0.5, 0.5]], PAIR)
+    twins = Mixture.from_centers([0, 0])._replace(weights=np.array([0.9, 0.1]))  # so γ = π
+    return steps.log_likelihood([1], twins) - steps.lower_bound([1], [[0.5, 0.5]], twins)
 
 
 def _bounds() -> list[float]:
@@ -121,9 +122,12 @@ TASKS = {
     "hand_silhouette": pencil(
         lambda: silhouette_samples([0, 2, 4, 9, 11], [0, 0, 0, 1, 1])[2],
         {
-            "s": if_answer(
-                4 / 6, "a averages over the other points of the cluster, so divide by 2, not 3."
-            )
+            "s": [
+                *if_answer(
+                    4 / 6, "a averages over the cluster's other points: divide by 2, not 3."
+                ),
+                *if_answer(27 / 37, "The silhouette uses plain distances, not squared ones."),
+            ]
         },
         "a is the mean of the distances from 4 to 0 and to 2.",
         "b is the mean of the distances from 4 to 9 and to 11.",
@@ -148,6 +152,7 @@ TASKS = {
                     "and the unit has changed.",
                 ),
                 *if_answer(-np.log(100), "That is the change for one point, and there are ten."),
+                *if_answer(10 * np.log(100), "Right size, wrong sign: the densities get smaller."),
             ]
         },
         "The same probability is spread over 100 times as many units.",
@@ -195,12 +200,16 @@ TASKS = {
     "hand_gap": pencil(
         _gap,
         {
-            "gap": if_answer(
-                -0.02, "The ratio is upside down: it is q / γ. The gap is never negative."
-            )
+            "gap": [
+                *if_answer(
+                    -0.511, "The ratio is upside down: it is q / γ. A gap is never negative."
+                ),
+                *if_answer(0.368, "q and γ have changed places. Each log is weighted by q."),
+                *if_answer(0.222, "That is a base-10 log. Use the natural log."),
+            ]
         },
-        "The posterior is (0.599, 0.401).",
-        "The gap is 0.5 log(0.5 / 0.599) + 0.5 log(0.5 / 0.401), in natural logs.",
+        "The gap is Σ q log(q / γ), with one term for each Gaussian.",
+        "The first term is 0.5 log(0.5 / 0.9), which is negative.",
     ),
     "predict_order": pencil(
         _bounds,

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core import inputs
+from ..core import inputs, kmeans
 from ..core.arrays import Points
 from ..core.kernels import squared_distances
 from ..core.loop import run_gmm, run_kmeans
@@ -22,27 +22,37 @@ GROUP_SIZES = [(3, 3), (4, 2), (4, 3), (4, 4), (5, 2), (2, 2, 2), (3, 2, 2), (4,
 
 def _group(size: int, rng: np.random.Generator) -> Points:
     """Whole-number points in a 4 × 4 square, whose mean is a whole or half number."""
-    offsets = rng.integers(4, size=(200, size, 2))
-    friendly = (2 * offsets.sum(axis=1) % size == 0).all(axis=1)
-    return rng.integers(7, size=2) + offsets[friendly.argmax()]
+    offsets = rng.integers(4, size=(2, 30, size))  # 30 tries for each coordinate
+    friendly = 2 * offsets.sum(axis=2) % size == 0
+    return np.floor(7 * rng.random(2)) + offsets[[0, 1], friendly.argmax(axis=1)].T
 
 
 def _kmeans_problem(rng: np.random.Generator) -> Run[Any] | None:
     sizes = GROUP_SIZES[rng.integers(len(GROUP_SIZES))]
     X, k = rng.permutation(np.vstack([_group(size, rng) for size in sizes])), len(sizes)
-    if len(np.unique(X, axis=0)) < len(X):
+    if len(set(map(tuple, X.tolist()))) < len(X):
         return None
-    for _ in range(8):  # the end is friendly by construction; look for a friendly way there
-        run = run_kmeans(X, k, X[np.sort(rng.permutation(len(X))[:k])], max_iter=3)
-        if run.converged and run.updates >= 2 and all(map(_suits_a_pencil, run[::2])):
+    for _ in range(12):  # the end is friendly by construction; look for a friendly way there
+        start = X[np.sort(rng.permutation(len(X))[:k])]
+        if _suits_a_pencil(X, start):
+            run = run_kmeans(X, k, start)
             return run if np.bincount(run[-1].labels).min() > 1 else None
     return None
 
 
-def _suits_a_pencil(frame: Any) -> bool:
-    if frame.events or (2 * frame.centers % 1).any():
-        return False
-    return bool(np.diff(np.sort(squared_distances(frame.run.X, frame.centers))).all())  # no ties
+def _suits_a_pencil(X: Points, centers: Points) -> bool:
+    """Two or three updates, with whole or half centers, no tie and no empty cluster."""
+    for updates in range(4):
+        labels = kmeans.assign(X, centers)
+        moved = kmeans.recompute_centers(X, labels, centers)
+        if (2 * moved % 1).any() or len(set(labels)) < len(centers):
+            return False
+        if not np.diff(np.sort(squared_distances(X, centers))).all():
+            return False
+        if (moved == centers).all():
+            return updates >= 2
+        centers = moved
+    return False
 
 
 def _em_problem(rng: np.random.Generator) -> Run[Any] | None:

@@ -54,7 +54,7 @@ def _odds(rule: Rule, k: int) -> dict[tuple[int, ...], float]:
     return odds
 
 
-def _draw(function: Step, k: int, seed: int) -> tuple[int, ...]:
+def _draw(function: Step, k: int, seed: int, advice: str = "") -> tuple[int, ...]:
     case = Case(X=POINTS, k=k, rng=np.random.default_rng(seed))
     centers = as_numbers(attempt(function, case), "centers")
     if centers.shape != (k, 3):
@@ -67,7 +67,7 @@ def _draw(function: Step, k: int, seed: int) -> tuple[int, ...]:
     if not matches.any(axis=1).all():
         problem = "Each center must be one of the rows of X."
     elif len(set(rows)) < k:
-        problem = "You picked the same row twice, so one cluster would start out empty."
+        problem = "You picked the same row twice, so one cluster would start out empty." + advice
     else:
         return tuple(sorted(rows))
     raise Wrong(
@@ -80,9 +80,10 @@ def _draw(function: Step, k: int, seed: int) -> tuple[int, ...]:
 
 
 def _verify_start(rule: Rule, function: Step) -> None:
-    _draw(function, 4, 0)
+    advice = " A row that is already a center must have odds of 0." * (rule is _plus_plus)
+    _draw(function, 4, 0, advice)
     with contextlib.redirect_stdout(io.StringIO()):  # a print in it would run 2,000 times
-        draws = {k: [_draw(function, k, seed) for seed in range(DRAWS)] for k in (2, 3)}
+        draws = {k: [_draw(function, k, seed, advice) for seed in range(DRAWS)] for k in (2, 3)}
         if draws[2][:30] != [_draw(function, 2, seed) for seed in range(30)]:
             raise Wrong(
                 "wrong values",
@@ -113,41 +114,34 @@ def _verify_start(rule: Rule, function: Step) -> None:
     if evidence := surprise(rule):
         known = WRONG_RULES.items() if rule is _plus_plus else ()
         cause = next((message for message, wrong in known if not surprise(wrong)), "")
+        if not cause and all(0 in rows for rows in draws[2]):
+            cause = "Row 0 is always among your centers. Draw the first center at random too."
         raise Wrong("wrong values", cause, *evidence.args)
 
 
 def _run_from(function: Step, loop: Step, X: Points, k: int) -> Any:
     start = attempt(function, Case())
+    if loop is run_kmeans or isinstance(start, str):
+        start = as_numbers(start, "The start")
     try:
-        return loop(
-            X,
-            k,
-            start
-            if loop is run_gmm and not isinstance(start, str)
-            else as_numbers(start, "The start"),
-        )
+        return loop(X, k, start)
     except ValueError as error:
         raise Wrong("wrong shape", str(error)) from None
 
 
 def _verify_bad_start(function: Step) -> None:
-    J = _run_from(function, run_kmeans, np.array([[0.0, 0], [0, 1], [4, 0], [4, 1]]), 2)[
-        -1
-    ].objective
-    if J < 1.001:
-        raise Wrong(
-            "wrong values", "From your start k-means still finds the best answer, with J = 1."
-        )
+    run = _run_from(function, run_kmeans, np.array([[0.0, 0], [0, 1], [4, 0], [4, 1]]), 2)
+    if any(frame.events for frame in run):
+        raise Wrong("wrong values", "One cluster goes empty. Find a start where both keep points.")
+    if run[-1].objective < 1.001:
+        raise Wrong("wrong values", "From your start k-means still finds the best answer, J = 1.")
 
 
 def _verify_empty_start(function: Step) -> None:
-    X = datasets.five_points()
-    run = _run_from(function, run_kmeans, X, 3)
+    run = _run_from(function, run_kmeans, datasets.five_points(), 3)
     if not any(frame.events for frame in run):
         sizes = np.bincount(run[1].labels).tolist()
-        raise Wrong(
-            "wrong values", f"No cluster goes empty. The first assignment gives sizes {sizes}."
-        )
+        raise Wrong("wrong values", f"No cluster goes empty. Their first sizes are {sizes}.")
 
 
 def _verify_collapse(function: Step) -> None:

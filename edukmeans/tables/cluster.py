@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -32,13 +33,24 @@ class Clustering:
 
     name: str
     prepared: Prepared
-    evidence: Evidence
-    run: Run[Any]
-    k_was_given: bool
+    model: str
+    seed: int
+    given_k: int | None
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        used = self.prepared.used
+        whole = ((used % 1 == 0).all() & (used.nunique() > 1)).to_numpy()
+        steps = whole / self.prepared.units
+        return weigh_evidence(self.prepared.data.X, steps, self.model, self.seed)
 
     @property
     def k(self) -> int:
-        return self.run.k
+        return self.given_k or self.evidence.suggested
+
+    @cached_property
+    def run(self) -> Run[Any]:
+        return _fit(self.prepared.data, self.k, self.model, self.seed)
 
     @property
     def has_clusters(self) -> bool:
@@ -121,11 +133,6 @@ def _fit(data: Data, k: int, model: str, seed: int) -> Run[Any]:
     return renumbered if renumbered[-1].objective <= best[-1].objective else best
 
 
-def suggest_k(prepared: Prepared, model: str, seed: int) -> Evidence:
-    whole = (prepared.used % 1 == 0).all().to_numpy() & (prepared.used.nunique() > 1).to_numpy()
-    return weigh_evidence(prepared.data.X, whole / prepared.units, model, seed)
-
-
 def cluster(
     source: Any,
     k: int | None = None,
@@ -144,12 +151,5 @@ def cluster(
     inputs.as_count(seed, "seed", least=0)
     prepared = prepare(source, columns, scale, **reading)
     inputs.as_cluster_count(1 if k is None else k, prepared.data.X)
-    evidence = suggest_k(prepared, model, seed)
     name = Path(source).name if isinstance(source, str | PathLike) else "Your table"
-    return Clustering(
-        name,
-        prepared,
-        evidence,
-        _fit(prepared.data, k or evidence.suggested, model, seed),
-        k is not None,
-    )
+    return Clustering(name, prepared, model, seed, k)

@@ -16,7 +16,10 @@ ID_IF_DISTINCT = re.compile(
 )
 DATE = re.compile(r"\b(date|datetime|timestamp)\b|日期")
 YEAR = re.compile(r"\b(year|yr)$|^(年份?|年度)$")
-DATE_TEXT = r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}.*|.*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W+\d+.*"
+DATE_TEXT = (
+    r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}.*|"
+    r".*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W+\d+.*"
+)
 
 
 def free_name(name: str, taken: Container[object]) -> str:

@@ -7,6 +7,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -55,17 +56,19 @@ def read_grid(path: Path, sheet: str | int | None, encoding: str | None) -> Grid
 
 
 def _text(raw: bytes, name: str, encoding: str | None) -> str:
-    try:
-        text = (
-            raw.decode(encoding)
-            if encoding
-            else charset_normalizer.from_bytes(raw, cp_isolation=ENCODINGS).best()
-        )
-    except (LookupError, UnicodeError) as error:
-        raise TableError(f"{name} cannot be read as {encoding}: {error}.") from None
+    text: object
+    if encoding:
+        try:
+            text = raw.decode(encoding)
+        except (LookupError, UnicodeError) as error:
+            raise TableError(f"{name} cannot be read as {encoding}: {error}.") from None
+    else:  # best first, except that the library ranks UTF-8 with a lone "−" or "€" too low
+        readings = charset_normalizer.from_bytes(raw, cp_isolation=ENCODINGS, threshold=1)
+        text = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     if text is None or re.search("[\x00-\x08\x0e-\x19]", str(text)):
         raise TableError(
-            f"{name} is not a text table or a workbook. Save it as CSV or .xlsx, or name its encoding."
+            f"{name} is not a text table or a workbook. Save it as CSV or .xlsx, "
+            f"or name its encoding."
         )
     return str(text).lstrip("\ufeff")
 
@@ -111,7 +114,7 @@ def _fitness(sample: str, separator: str) -> tuple[int, float, int]:
     ):
         return 0, 0, 0
     # Spaces also occur inside cells, so they have to do clearly better than a real separator.
-    share = sum(numbers) / max(len(numbers) * width, 1) * (0.7 if separator == SPACES else 1)
+    share = sum(numbers) / max(len(rows) * width, 1) * (0.7 if separator == SPACES else 1)
     return sum(map(bool, numbers)), share, len(numbers)
 
 
@@ -130,9 +133,12 @@ def _delimited(text: str) -> Grid:
 def _workbook(raw: bytes, name: str, sheet: str | int | None) -> Grid:
     try:
         book = python_calamine.load_workbook(io.BytesIO(raw))
-        names = book.sheet_names
+        names, open_sheet = (
+            book.sheet_names,
+            partial(book.get_sheet_by_name, load_merged_cells=False),
+        )
         if sheet is None:
-            used = [each for each in names if book.get_sheet_by_name(each).height]
+            used = [each for each in names if open_sheet(each).height]
             chosen, others = (used or names)[0], used[1:]
         else:
             matches = [each for each in names if each.casefold() == str(sheet).casefold()]
@@ -140,7 +146,7 @@ def _workbook(raw: bytes, name: str, sheet: str | int | None) -> Grid:
             if not matches:
                 raise TableError(f"{name} has no sheet {sheet!r}. Its sheets are {names}.")
             chosen, others = matches[0], []
-        values = book.get_sheet_by_name(chosen).to_python(skip_empty_area=False)
+        values = open_sheet(chosen).to_python(skip_empty_area=False)
     except python_calamine.CalamineError as error:
         raise TableError(
             f"{name} cannot be opened as a workbook ({error}). Save it again as .xlsx or CSV."

@@ -10,7 +10,8 @@ from .cells import TableError, is_number, is_word
 from .grid import SPACES, TABS, Grid, Row
 
 NOTE = re.compile(
-    r"[#*※†(（]|.*[:：]\s*\D|(notes?|sources?|end of|generated|exported)\b|备?注|说明|(数据|资料)?来源",
+    r"[#*※†(（]|.*[:：]\s*\D|(notes?|sources?|end of|generated|exported)\b|"
+    r"备?注|说明|(数据|资料)?来源",
     re.I,
 )
 TOTAL = re.compile(
@@ -103,16 +104,19 @@ def _top(
         fractions = not all(map(str.isdecimal, numbers))  # no header has those
         return spans_the_table(row) and (len(numbers) > words or fractions)
 
-    first = next((n for n, row in enumerate(rows) if is_data(row)), len(rows))
+    # A title may hold a number, as in "Survey, 2024". It is shorter than the header under it.
+    full = next((n for n, row in enumerate(rows) if _filled(row) >= width), 0)
+    start = full if numeric and all(is_word(_at(rows[full], c)) for c in numeric) else 0
+    start = start if all(is_word(row.cells[0]) for row in rows[:start]) and start < 10 else 0
+    first = next((n for n in range(start, len(rows)) if is_data(rows[n])), len(rows))
     above = [n for n in range(first) if spans_the_table(rows[n])]
     if first == len(rows):  # no numbers at all
         above, first = above[:1] or [0], (above or [0])[0] + 1
-    elif _is_header_of_numbers(rows[first], rows[first + 1 : first + 30], numeric):
-        if all(
-            _filled(rows[n]) < _filled(rows[first]) - 1 or rows[n].number + 1 < rows[n + 1].number
-            for n in above
-        ):
-            above, first = [first], first + 1
+    elif _is_header_of_numbers(rows[first], rows[first + 1 : first + 30], numeric) and all(
+        _filled(rows[n]) < _filled(rows[first]) - 1 or rows[n].number + 1 < rows[n + 1].number
+        for n in above
+    ):
+        above, first = [first], first + 1
     # The header is the fullest row; of equals, the first in the last unbroken group of rows.
     fullest = max((_filled(rows[n]) + (not rows[n].cells[0]) for n in above), default=0)
     equals = [n for n in above if _filled(rows[n]) + (not rows[n].cells[0]) == fullest]
@@ -203,7 +207,8 @@ def _make_rectangular(body: list[Row], width: int, packed: bool, notes: list[str
         row.cells[:] = (row.cells + [""] * width)[:width]
     if short and len(short) < len(body):
         notes.append(
-            f"Rows that end early were filled with missing values: {len(short)}, from row {short[0].number}."
+            f"Rows that end early were filled with missing values: {len(short)}, "
+            f"from row {short[0].number}."
         )
 
 
@@ -214,6 +219,7 @@ def _refuse_totals(body: list[Row]) -> None:
         total = TOTAL.fullmatch(label) and counts[label] <= max(1, len(body) // 4)
         if total or (n >= len(body) - 3 and counts[label] == 1 and AVERAGE.fullmatch(label)):
             raise TableError(
-                f"Row {row.number} has {label!r} in column {row.cells.index(label)}, so it looks like "
+                f"Row {row.number} has {label!r} in column {row.cells.index(label)}, "
+                f"so it looks like "
                 "a totals row. Delete it or, if it is a real record, rename it."
             )

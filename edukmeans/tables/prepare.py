@@ -82,6 +82,8 @@ def prepare(source: Any, columns: Sequence[str] | None, scale: bool, **reading: 
         raise ValueError("Every row lacks a value in one of the columns. Choose fewer columns.")
     used = chosen[complete].astype(float)
     data = Data.of(standardize(used) if scale else used)
+    if scale:  # the pictures' axes are no longer in the columns' own units
+        data = data._replace(columns=tuple(f"{name} (z-score)" for name in used.columns))
     how = "each standardised to mean 0 and sd 1" if scale else "in their own units"
     account.append(f"Used, {how}: {', '.join(used.columns)}.")
     if not complete.all():

@@ -66,7 +66,8 @@ class _Column:
             return True
         if n_words <= min(n_numbers, max(2, n_numbers / 10)) and not is_named_like_an_id(self.name):
             raise TableError(
-                f"{self.first(words)}, among numbers. Correct that cell, or empty it if the value is missing."
+                f"{self.first(words)}, among numbers. Correct that cell, "
+                f"or empty it if the value is missing."
             )
         if (
             10 * n_numbers >= n_words
@@ -88,7 +89,8 @@ class _Column:
         if len(marks) < 2:
             usual = given or max(".,", key=lambda mark: self.count(self.reads[mark]))
             raise TableError(
-                f"{self.first(self.numbers & ~self.reads[usual])}, but the decimal mark is {usual!r}. "
+                f"{self.first(self.numbers & ~self.reads[usual])}, "
+                f"but the decimal mark is {usual!r}. "
                 "Write all of the column's numbers the same way."
             )
         unclear = self.numbers & np.array(["." in text or "," in text for text in self.tidied])
@@ -117,7 +119,8 @@ class _Column:
         if percent.any() and (bare := self.numbers & ~percent & (values != 0)).any():
             rare = min(percent, bare, key=self.count)
             raise TableError(
-                f"{self.first(rare)}, which mixes percentages with plain numbers. Write them all one way."
+                f"{self.first(rare)}, which mixes percentages with plain numbers. "
+                f"Write them all one way."
             )
         if (np.abs(values) < 2**53).all() and not (values % 1).any():
             values = values.astype(np.int64)
@@ -143,9 +146,7 @@ def _refuse_unlabelled_totals(values: pd.DataFrame, row_numbers: list[int]) -> N
     for at in (-1, 0) if len(values) >= 5 else ():
         row = numbers.iloc[at]
         others = numbers.sum() - row
-        adds_up = (
-            np.isclose(row, others, rtol=1e-4, atol=0) & (row != 0) & ((numbers != 0).sum() > 3)
-        )
+        adds_up = ((row - others).abs() <= 1e-4 * others.abs()) & ((numbers != 0).sum() > 3)
         if (
             adds_up.sum() >= (2 if values.iloc[at].notna().all() else 1)
             and 2 * adds_up.sum() >= row.count()
@@ -172,9 +173,10 @@ def read(
         for name, *cells in zip(header, *(row.cells for row in rows))
         if name or any(cells)
     ]
-    values, cells = {}, {}
+    values: dict[str, np.ndarray] = {}
+    cells: dict[str, np.ndarray] = {}
     with progress() as report:
-        columns = []
+        columns: list[_Column] = []
         for name, (_, texts) in zip(_names([name for name, _ in kept]), kept):
             report(f"Reading column {len(columns) + 1} of {len(kept)}")
             columns.append(_Column(name, texts, row_numbers))

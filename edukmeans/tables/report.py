@@ -28,7 +28,7 @@ GAPS = "A gap is where the points clearly thin out between two neighbouring clus
 
 def verdict(result: "Clustering") -> str:
     if result.has_clusters:
-        asked = f" You asked for k = {result.k}." * result.k_was_given
+        asked = f" You asked for k = {result.k}." * bool(result.given_k)
         return f"The evidence suggests k = {result.evidence.suggested}.{asked}"
     finding = (
         "No real clusters were found"
@@ -105,6 +105,7 @@ def summary(result: "Clustering") -> str:
         paragraphs = [
             [
                 f"{result.name}: {len(values):,} rows, {values.shape[1]} columns.",
+                *result.prepared.table.notes,
                 *result.prepared.account,
             ],
             [
@@ -160,7 +161,8 @@ def page(result: "Clustering") -> bytes:
 <p>Each center, in the original units. Orange is above the column's mean, and blue is below.</p>
 {_html_table(profiles(result), shades)}
 <h2>The choice of k</h2><p>{method(evidence)}{sample}</p>
-{web.image_tag(choice._repr_png_(), "The scores in the table below")}{_html_table(evidence_table(evidence))}
+{web.image_tag(choice._repr_png_(), "The scores in the table below")}
+{_html_table(evidence_table(evidence))}
 <h2>The fit, step by step</h2>
 {web.player(reporting(list(Deck("en").frames(run, steps=False))), "en")}</main>"""
     return web.page(f"Clusters in {result.name}", body, "en", CSS)

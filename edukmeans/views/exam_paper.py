@@ -30,7 +30,7 @@ class Paper:
             self.ax.set(
                 xlim=(self.low[0], self.high[0]), ylim=(self.low[1], self.high[1]), xticks=range(10)
             )
-            marks.reserve_share_bar(self.ax, "" if self.plane else self.style.say("weights"))
+            marks.reserve_share_bar(self.ax, self.style.say("sizes" if self.plane else "weights"))
             if self.plane:
                 self.ax.set(yticks=range(10), aspect="equal")
                 self.ax.grid(color=FAINT, alpha=0.35)
@@ -42,7 +42,9 @@ class Paper:
         window = Window(frame.run, self.style, None)
         window.low, window.high = self.low, self.high
         draw: Any = kmeans_scene.draw if self.plane else mixture_scene.draw
-        return encode(self.canvas.image(lambda: draw(self.ax, window, frame)), "png")
+        return encode(
+            self.canvas.image(lambda: draw(self.ax, window, frame)), "png", compress_level=3
+        )
 
 
 def question(run: Run[Any], number: int, figure: str, lang: str) -> str:

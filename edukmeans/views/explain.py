@@ -81,7 +81,8 @@ class _Board:
         squares = [f"({x} - {tex.bracketed(mu)})^2" for x, mu in pairs]
         squares = squares if len(squares) <= 4 else [*squares[:2], r"\cdots", squares[-1]]
         yield self.say("board.distance")
-        yield rf"$$\Vert x_{{{i}}} - \mu_0 \Vert^2 = {' + '.join(squares)} = {tex.number(distances[0, 0])}$$"
+        worked = f"{' + '.join(squares)} = {tex.number(distances[0, 0])}"
+        yield rf"$$\Vert x_{{{i}}} - \mu_0 \Vert^2 = {worked}$$"
         yield self.say("board.winner")
         lines = []
         for row, now, was in zip(distances, labels[self.rows], before[self.rows]):
@@ -116,7 +117,8 @@ class _Board:
 
     def objective(self) -> Iterator[str]:
         yield self.say("board.J")
-        yield f"$$J = {self.written_out(self.frame.distances**2)}{tex.number(self.frame.objective)}$$"
+        terms = self.written_out(self.frame.distances**2)
+        yield f"$$J = {terms}{tex.number(self.frame.objective)}$$"
 
     def used_gaussian(self, j: int) -> str:
         return self.gaussian(j, *(part[j] for part in self.frame.mixture))

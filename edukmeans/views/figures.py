@@ -20,9 +20,9 @@ __all__ = ["BoundStepper", "GaussianSliders", "curves", "frames", "histograms", 
 
 @contextmanager
 def _panels(titles: list[str], *texts: str, shape: float = 0.85) -> Iterator[tuple[Figure, Style]]:
-    across = 2 if len(titles) == 4 else min(len(titles), 3)
+    across = min(len(titles), 2)
     down, width = -(-len(titles) // across), min(6.4, 10.4 / across)
-    style = Style(size=12 if across < 3 else 11, texts=[*titles, *texts])
+    style = Style(texts=[*titles, *texts])
     with style():
         figure = new_figure((width * across, width * shape * down))
         for place, title in enumerate(titles):
@@ -46,8 +46,14 @@ def frames(shown: Mapping[str, Any]) -> Figure:
     """Frames of any runs, side by side."""
     names = [name for frame in shown.values() for name in frame.run.columns]
     with _panels(list(shown), *names, shape=0.88) as (figure, style):
-        for ax, frame in zip(figure.axes, shown.values()):
-            Scene(ax, frame.run, style).draw(frame)
+        scenes = [Scene(ax, frame.run, style) for ax, frame in zip(figure.axes, shown.values())]
+        if all(scene.window.is_line for scene in scenes):  # densities share one scale
+            tallest = max(figure.axes, key=lambda ax: ax.get_ylim()[1])
+            for ax in figure.axes:
+                ax.set(yticks=tallest.get_yticks(), ylim=tallest.get_ylim())
+                ax.spines["left"].set_bounds(0, tallest.get_ylim()[1])
+        for scene, frame in zip(scenes, shown.values()):
+            scene.draw(frame)
     return figure
 
 

@@ -43,7 +43,7 @@ def set_up(ax: Axes, runs: list[Run[Any]], style: Style) -> None:
     else:
         ax.xaxis.set_major_locator(MaxNLocator(7, integer=True))
     ax.set_xlim(-0.03 * min(end, 8), end * (1.2 if end > 16 else 1))
-    ax.set_xlabel(style.say("iteration"))
+    ax.set_xlabel(style.say("iteration.squeezed" if end > 16 else "iteration"))
     ax.locator_params(axis="y", nbins=5)
     ax.ticklabel_format(axis="y", useOffset=False)
     ax.grid(axis="y", color="#e4e7eb", lw=0.8)

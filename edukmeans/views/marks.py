@@ -72,13 +72,14 @@ def centers_with_trails(ax: Axes, window: Window, frame: Any) -> None:
         marker="o",
         ms=3 * (len(path) < 12),
         color=INK,
-        lw=1.1,
-        alpha=0.6,
+        ls=":",
+        lw=1.3,
+        alpha=0.8,
         zorder=5,
     )
     if frame.is_update:  # the move that just happened
         line(ax, *trails(path[-2:]), color=INK, lw=2.4, zorder=5)
-        line(ax, *path[-2].T, ls="", marker="X", ms=13, mfc="white", mec=INK, zorder=5)
+        line(ax, *path[-2].T, ls="", marker="X", ms=17, mfc="white", mec=INK, zorder=5)
     center_marks(ax, path[-1])
     center_names(ax, path[-1])
 

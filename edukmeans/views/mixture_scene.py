@@ -111,3 +111,4 @@ def _curves(ax: Axes, window: Window, frame: MixtureFrame) -> None:
         ax.fill_between(x, curve, color=colour, alpha=0.22, lw=0)
         ax.plot(x, curve, color=colour, lw=2.4)
         ax.plot(frame.centers[j], 0, "X", ms=11, color=colour, mec=INK, zorder=6)
+    marks.center_names(ax, window.project(frame.centers))

@@ -1,5 +1,6 @@
 """Place and drag centers by hand, then run either algorithm from there."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ from .style import FAINT, Style
 from .words import number, say, sentences
 
 MOST_CENTERS = 10
-DATA = {
+DATA: dict[str, Callable[[], Any]] = {
     "blobs": datasets.blobs,
     "unequal": datasets.unequal,
     "stretched": datasets.stretched,

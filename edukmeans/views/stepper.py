@@ -98,7 +98,7 @@ class Stepper(parts.Live):
         self._show()
 
     def still(self) -> tuple[Image.Image, str]:
-        images = [panel.picture.image(-1) for panel in self.panels]
+        images = [np.asarray(panel.picture.image(-1)) for panel in self.panels]
         text = " ".join(caption(run[-1], self.lang) for run in self.runs)
         return Image.fromarray(np.hstack(images)), text
 

@@ -59,7 +59,8 @@ def picture_widget() -> w.Image:
 
 def caption_html(heading: str, text: str, *alerts: str) -> str:
     flags = "".join(f'<div class="ek-alert">{escape(alert)}</div>' for alert in alerts)
-    return f'<div class="ek-caption" role="status"><b>{escape(heading)}</b> {escape(text)}{flags}</div>'
+    words = f"<b>{escape(heading)}</b> {escape(text)}"
+    return f'<div class="ek-caption" role="status">{words}{flags}</div>'
 
 
 def show_markdown(output: w.Output, markdown: Markdown) -> None:

@@ -30,7 +30,7 @@ class Window:
             self.axes = np.eye(d)[:, chosen] if d > 1 else np.array([[1.0, 0.0]])
             named = run.data.columns or [style.say("column", c=c) for c in range(d)]
             names = [" ".join(named[c].split()) for c in chosen]
-            self.names = [name if len(name) < 32 else name[:30] + "…" for name in names]
+            self.names = [name if len(name) < 36 else name[:34] + "…" for name in names]
 
         rng = np.random.default_rng(0)
         self.rows = np.arange(n) if n <= MOST_POINTS else np.sort(rng.permutation(n)[:MOST_POINTS])

@@ -7,15 +7,16 @@ from edukmeans import datasets
 
 def test_real_data():
     assert (datasets.iris() == load_iris().data).all()
-    assert datasets.old_faithful().columns == ("eruptions", "waiting")
+    assert datasets.old_faithful().columns == ("duration", "waiting")
     assert datasets.old_faithful().mean(axis=0) == pytest.approx([3.487783, 70.897059])
     assert datasets.penguins().shape == (342, 4)
     assert list(np.unique(datasets.penguin_species(), return_counts=True)[1]) == [151, 68, 123]
 
 
-def test_names_do_not_follow_rearranged_columns():
+def test_names_follow_the_columns_or_are_dropped():
     X = datasets.old_faithful()
-    assert type(X[:, ::-1]) is type(X * 2) is np.ndarray and X.T.columns is None
+    assert type(X * 2) is np.ndarray and X.T.columns is None
+    assert X[:, ::-1].columns == ("waiting", "duration")
     assert X[X[:, 0] > 3].columns == X.columns
 
 

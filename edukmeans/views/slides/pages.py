@@ -82,12 +82,9 @@ def _written_on(figure: Figure, slide: Slide, lang: str) -> Iterator[None]:
     with style():
         for block in layout.blocks(slide):
             for x, y, text, look in _pieces(block):
-                fonts = {"family": [*look.get("family", []), *style.fonts]}
-                texts.append(
-                    figure.text(
-                        x, HEIGHT - y, text, transform=figure.dpi_scale_trans, **look | fonts
-                    )
-                )
+                look = look | {"family": [*look.get("family", []), *style.fonts]}
+                inches = figure.dpi_scale_trans
+                texts.append(figure.text(x, HEIGHT - y, text, transform=inches, **look))
     yield
     for written in texts:
         written.remove()

@@ -31,7 +31,8 @@ WORDS = {
         "point $i$, to three decimals.\n"
         "2. Do one M-step: find the new weights, means and variances, to two decimals.\n\n"
         "You may use a calculator. The Gaussian density is:",
-        "1. 执行一次 E 步：求每个样本 $i$ 属于各成分 $j$ 的后验概率 $\\gamma_{{ij}}$，保留三位小数。\n"
+        "1. 执行一次 E 步：求每个样本 $i$ 属于各成分 $j$ 的后验概率 $\\gamma_{{ij}}$，"
+        "保留三位小数。\n"
         "2. 执行一次 M 步：求新的混合系数、均值和方差，保留两位小数。\n\n"
         "可以使用计算器。高斯分布的概率密度为：",
     ),

@@ -95,6 +95,7 @@ WORDS = {
     "event.failed": ("Your {step} stopped the run: {detail}", "你的 {step} 使运行中止：{detail}"),
     # Pictures
     "iteration": ("iteration", "迭代轮数"),
+    "iteration.squeezed": ("iteration (log scale)", "迭代轮数（对数刻度）"),
     "objective": ("objective J", "目标函数 J"),
     "log_likelihood": ("log-likelihood L", "对数似然 L"),
     "gap": ("gap = {gap}", "差距 = {gap}"),

@@ -1,0 +1,211 @@
+import datetime
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+import edukmeans as ek
+from edukmeans.tables import grid
+
+pytestmark = pytest.mark.filterwarnings("ignore::edukmeans.tables.read.TableNote")
+CLEAN = "name,mass,share\nAnn Lee,1250.5,0.25\nBob,-3,0.5\nCy,,0.125\nDee,40,0.75\n"
+EXPECTED = pd.DataFrame(
+    {
+        "name": ["Ann Lee", "Bob", "Cy", "Dee"],
+        "mass": [1250.5, -3, np.nan, 40],
+        "share": [0.25, 0.5, 0.125, 0.75],
+    }
+)
+GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        (path := tmp_path / "table.csv").write_bytes(
+            content if isinstance(content, bytes) else content.encode()
+        )
+        return ek.read_table(path, **options)
+
+    return read
+
+
+FORMS = {
+    "clean": CLEAN,
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", " | "),
+    "semicolons": CLEAN.replace(",", ";"),
+    "decimal commas": GERMAN,
+    "german thousands": GERMAN.replace("1250", "1.250"),
+    "french thousands": GERMAN.replace("1250", "1\u202f250"),
+    "english thousands": CLEAN.replace("1250.5", '"$1,250.50"'),
+    "typeset minus": CLEAN.replace("-3", "−3"),
+    "full width": CLEAN.replace(",", "，").replace("40", "４０"),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "blank rows": "\n\n" + CLEAN.replace("\n", "\n,,\n\n"),
+    "trailing separators": CLEAN.replace("\n", ",,\n"),
+    "trailing on the data only": CLEAN.replace("5\n", "5,\n"),
+    "indented by a column": "," + CLEAN.replace("\n", "\n,"),
+    "title and notes": f"Survey 2024\nExported by: Ann\n\n{CLEAN}\nSource: a lab\nsee page 3\n",
+    "padded title and notes": f"Survey,,\n{CLEAN}Note: in grams,,\nand rounded,,\n",
+    "title with a comma": f"Survey, 2024\n{CLEAN}",
+    "excel's sep line": f"sep=;\n{GERMAN}",
+    "percent": CLEAN.replace("0.25", "25%")
+    .replace("0.5\n", "50 %\n")
+    .replace("0.125", "12.5%")
+    .replace("0.75", "75%"),
+    "bom": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    **{
+        f"missing {mark}": CLEAN.replace("Cy,", f"Cy,{mark}")
+        for mark in ["NA", "n/a", "*", "-", "?", "NULL", "#N/A", "缺失"]
+    },
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_ordinary_forms_give_the_clean_result(read, form):
+    assert_frame_equal(read(FORMS[form]), EXPECTED)
+
+
+@pytest.mark.parametrize(
+    "encoding, name", [("gbk", "国家"), ("cp1252", "Größe"), ("utf-8", "密度")]
+)
+def test_encodings(read, encoding, name):
+    assert list(read(CLEAN.replace("name", name).encode(encoding)).columns) == [
+        name,
+        "mass",
+        "share",
+    ]
+
+
+def test_a_named_encoding_wins(read):
+    assert read(CLEAN.replace("name", "國家").encode("big5"), encoding="big5").columns[0] == "國家"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1.5 2\n3 4.5\n5 6\n",
+        "  1.5   2\n  3.0   4.5\n 5  6",
+        "1.5\t2\n3\t\t4.5\n5\t6\n",
+        "1,5 2\n3 4,5\n5 6\n",
+        "1.5, 2\n3, 4.5\n5, 6\n",
+    ],
+)
+def test_no_header(read, text):
+    assert read(text).to_dict("list") == {"column 0": [1.5, 3, 5], "column 1": [2, 4.5, 6]}
+
+
+@pytest.mark.parametrize("text", ['"","a","b"\n"1",5,6\n"2",7,8\n', '"a" "b"\n"1" 5 6\n"2" 7 8\n'])
+def test_row_names_become_the_index(read, text):
+    assert read(text).to_dict("index") == {1: {"a": 5, "b": 6}, 2: {"a": 7, "b": 8}}
+
+
+def test_small_shapes(read):
+    assert read("body mass\n1\n2.5\n").to_dict("list") == {"body mass": [1, 2.5]}
+    assert list(read("place,2019,2020\nA,5,6\nB,7,8\n").columns) == ["place", "2019", "2020"]
+    assert list(read("a,a\n1,2\n3,4\n").columns) == ["a", "a_2"]
+    assert list(read("id,x\n007,1\n012,2\n").id) == ["007", "012"]
+
+
+def test_a_last_record_with_no_numbers_is_kept(read):
+    assert list(read(CLEAN + "Eve,,\n").name)[-1] == "Eve"
+
+
+def test_what_is_skipped_or_left_as_text_is_reported(read):
+    with pytest.warns(
+        UserWarning, match="row 1, as a title: 'Survey'\\.\nSkipped row 7, as a note"
+    ):
+        read(f"Survey\n{CLEAN}Source: a lab\n")
+    with pytest.warns(UserWarning, match="Row 2 has '1 kg' in column 'a'"):
+        read("a,b\n1 kg,2\n3 kg,4\n")
+
+
+@pytest.mark.parametrize(
+    "content, message",
+    [
+        (CLEAN.replace("40", "forty"), "Row 5 has 'forty' in column 'mass'"),
+        ("1.5,abc\n3,4\n5,6\n7,8\n", "Row 1 has 'abc' in column 'column 1'"),
+        (CLEAN + "Total,1287.5,1.625\n", "Row 6 has 'Total' in column 0.*totals row"),
+        (CLEAN + "合 计,1287.5,1.625\n", "Row 6 .*totals row"),
+        ("a,b\n1,5\n2,6\n3,7\n4,9\n10,27\n", "Row 6 holds the sum .* column 'a'"),
+        (CLEAN.replace("share\n", "share\n,kg,%\n"), "Row 2 has 'kg' in column 'mass'.*units"),
+        (CLEAN.replace("share\n", "share\n,-,-\n"), "Row 2 has '-' in column 'mass'.*units"),
+        (CLEAN.replace("40", "4,0"), "Row 5 has 4 cells, but the table has 3"),
+        ("1 2 3\n4 5\n6 7 8\n", "Row 2 has 2 cells"),
+        (CLEAN.replace("Bob", '"Bob'), "Row 3 opens a quotation mark"),
+        (CLEAN.replace("0.25", "25%"), "Row 2 has '25%' in column 'share'.*mixes"),
+        ("a;b\n1,5;1\n2.5;2\n3,5;3\n", "Row 3 has '2.5' in column 'a'"),
+        ("a;b\n1.250;1\n12;2\n", "Row 2 has '1.250' in column 'a'.*decimal="),
+        ("a,b\n", "no rows of data"),
+        ("\n \n", "is empty"),
+        (b"", "is empty"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not a text table"),
+        (b"PK\x03\x04 broken", "cannot be opened as a workbook"),
+    ],
+)
+def test_what_is_ambiguous_or_unreadable_is_named(read, content, message):
+    with pytest.raises(ValueError, match=message):
+        read(content)
+
+
+def test_the_decimal_mark_can_be_named(read):
+    assert list(read("a;b\n1.250;1\n12;2\n", decimal=",").a) == [1250, 12]
+    assert list(read("a;b\n1.250;1\n12;2\n", decimal=".").a) == [1.25, 12]
+
+
+def test_missing_and_oversized_files(tmp_path):
+    with pytest.raises(FileNotFoundError, match="no file called"):
+        ek.read_table(tmp_path / "big.csv")
+    with (tmp_path / "big.csv").open("wb") as file:
+        file.truncate(grid.MOST_BYTES + 1)
+    with pytest.raises(ValueError, match="limit of 200 MB"):
+        ek.read_table(tmp_path / "big.csv")
+
+
+def test_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [
+        ["Survey"],
+        [],
+        list(EXPECTED),
+        *EXPECTED.replace({np.nan: None}).to_numpy().tolist(),
+        ["注：克"],
+    ]:
+        book.active.append(row)
+    second = book.create_sheet("More")
+    for row in [["day", "x"], [datetime.date(2024, 1, 31), 1.234], [datetime.date(2024, 2, 1), 2]]:
+        second.append(row)
+    book.save(path := tmp_path / "book.xlsx")
+    with pytest.warns(UserWarning, match="and not 'More'"):
+        assert_frame_equal(ek.read_table(path), EXPECTED)
+    for sheet in ("more", 1):
+        assert ek.read_table(path, sheet).to_dict("list") == {
+            "day": ["2024-01-31", "2024-02-01"],
+            "x": [1.234, 2],
+        }
+    with pytest.raises(ValueError, match=r"Its sheets are \['Sheet', 'More'\]"):
+        ek.read_table(path, "Other")
+
+
+def test_old_workbook(request):
+    assert_frame_equal(ek.read_table(request.path.with_name("survey.xls")), EXPECTED)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_whatever_pandas_writes_comes_back(read, seed):
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame(
+        rng.normal(0, 10.0 ** rng.integers(-6, 9), (rng.integers(6, 30), 3)),
+        columns=["a b", "c", "d"],
+    )
+    table.insert(
+        rng.integers(4), "note", rng.choice(["x, y", 'say "hi"', "a;b", "two words"], len(table))
+    )
+    table.loc[rng.integers(len(table)), "c"] = np.nan
+    sep, decimal = [(",", "."), (";", ","), ("\t", "."), ("\t", ","), (",", ",")][seed % 5]
+    assert_frame_equal(read(table.to_csv(sep=sep, decimal=decimal, index=False)), table)
