@@ -69,7 +69,7 @@ class OwnSteps:
         else:
             name, old, new, sign = "L", before.log_likelihood, frame.log_likelihood, -1
         if sign * (new - old) > 1e-9 * abs(old):
-            frame.events.append(Event("worse", detail=f"{name} changed by {new - old:+.3g}"))
+            frame.events.append(Event("worse", detail=f"{name} changed by {new - old:+.5g}"))
 
     @contextmanager
     def watching(self) -> Iterator[None]:

@@ -12,7 +12,8 @@ from . import words
 
 def number(value: float, digits: int = 4) -> str:
     text = words.number(value, digits).replace("−", "-")
-    return re.sub(r"e\+?(-?)0*(\d+)", r" \\cdot 10^{\1\2}", text)
+    # The outer braces keep a table from breaking the line inside the number.
+    return re.sub(r"([\d.]+)e\+?(-?)0*(\d+)", r"{\1 \\cdot 10^{\2\3}}", text)
 
 
 def exp(log_value: float) -> str:
@@ -20,7 +21,7 @@ def exp(log_value: float) -> str:
     if abs(log_value) < 600:
         return number(math.exp(log_value), 3)
     exponent, rest = divmod(log_value / math.log(10), 1)
-    return rf"{10**rest:.2f} \cdot 10^{{{exponent:.0f}}}"
+    return rf"{{{10**rest:.2f} \cdot 10^{{{exponent:.0f}}}}}"
 
 
 def bracketed(text: str) -> str:
