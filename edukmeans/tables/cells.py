@@ -26,6 +26,7 @@ def _pattern(point: str, groups: str) -> re.Pattern[str]:
 NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}  # by decimal mark
 PLAIN = re.compile(r"-?[0-9]*\.?[0-9]+")
 _DECORATION = re.compile(r"[$€£¥]\s*|\s*[$€£¥]|\s+(?=%)|^'")
+_ACCOUNTANTS_MINUS = re.compile(r"^\((.*)\)$|^(\d.*)-$")  # (12) and 12-
 _SAME_VALUE = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
 
 
@@ -36,7 +37,7 @@ def tidy(cell: str) -> str:
     cell = _DECORATION.sub(
         "", unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
     )
-    return "-" + cell[1:-1] if cell.startswith("(") and cell.endswith(")") else cell
+    return _ACCOUNTANTS_MINUS.sub(r"-\1\2", cell)
 
 
 def is_number(cell: str) -> bool:

@@ -8,14 +8,17 @@ import numpy as np
 import pandas as pd
 
 ID = re.compile(
-    r"\b(id|uid|uuid|code|zip|zipcode|postcode|phone|(customer|user|student|patient|order|product|item)id)\b"
-    r"|编号|序号|学号|工号|代码|编码|号码|邮编|电话|身份证"
+    r"^id\b|\b(id|uid|uuid|sku|qq|zip|zipcode|postcode|(?<!of )code)\W*$|"
+    r"^(customer|user|student|patient|order|product|item)id$|"
+    r"(编号|序号|学号|工号|代码|编码|号码|邮编|身份证号?)\W*$"
 )
 ID_IF_DISTINCT = re.compile(
-    r"\b(no|nr|num|number|index|idx|key|serial|row|rownames)$|^unnamed|[#号]$"
+    r"\b(no|nr|num|number|index|idx|key|serial|row|rownames|roll|respondent)$|^unnamed|[#号]$"
 )
-DATE = re.compile(r"\b(date|datetime|timestamp)\b|日期")
-YEAR = re.compile(r"\b(year|yr)$|^(年份?|年度)$")
+PHONE = re.compile(r"phone|mobile|\btel\b|电话|手机|联系方式")
+DATE = re.compile(r"(?<!to )\b(date|datetime|timestamp)$|^date\b|日期$")
+YEAR = re.compile(r"(?<!per )\b(year|yr)$|^年$|(年份|年度)$")
+MONTH = re.compile(r"\b(month|period)$|(年月|月份)$")
 DATE_TEXT = (
     r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}.*|"
     r".*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W+\d+.*"
@@ -51,16 +54,22 @@ def reason_to_leave_out(name: str, column: pd.Series) -> str | None:
     values = np.unique(present.to_numpy(float))
     if len(values) == 1:
         return "constant"
-    if DATE.search(words):
+    if DATE.search(words) and values[0] > 10_000:  # as a spreadsheet or a clock counts them
         return "dates"
     if np.isfinite(values).all() and not (values % 1).any():
         distinct, n = len(values) == len(present), len(present)
-        counts_rows = np.ptp(values) < 1.1 * n or np.ptp(np.diff(values)) == 0
         if ID.search(words) or (distinct and ID_IF_DISTINCT.search(words)):
             return "an ID"
-        if distinct and counts_rows and (n >= 8 or (values[0] in (0, 1) and values[-1] <= n)):
+        if PHONE.search(words) and values[0] >= 1e6:
+            return "an ID"
+        coordinate = n < 30 and re.fullmatch(r"[xyz] ?\d?", words)  # a small typed example
+        counts_rows = np.ptp(values) < 1.1 * n or np.ptp(np.diff(values)) == 0
+        long_enough = n >= 8 or (values[0] in (0, 1) and values[-1] <= n)
+        if distinct and counts_rows and long_enough and not coordinate:
             return "an ID or row number"
-        if YEAR.search(words) and (abs(values - 2000) <= 200).all() or _are_yyyymmdd(values):
+        is_year = YEAR.search(words) and (abs(values - 2000) <= 200).all()
+        is_month = MONTH.search(words) and _are_yyyymmdd(100 * values + 1)
+        if is_year or is_month or _are_yyyymmdd(values):
             return "dates"
     return "mostly missing" if 2 * len(present) < len(column) else None
 

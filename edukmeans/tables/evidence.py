@@ -99,7 +99,7 @@ def weigh_evidence(X: Points, steps: Floats, model: str, seed: int) -> Evidence:
     if model == "gmm":
         best = np.nanargmin(scores) if not np.isnan(scores).all() else 0
         return Evidence(ks, scores, None, gaps, int(ks[best]) if found[best] else 1, len(X))
-    real = (scores > shapeless + 0.01 + 0.3 / len(X) ** 0.5) & (found > 0)
+    real = (scores > shapeless + 0.01 + 0.3 / len(X) ** 0.5) & (3 * found >= pairs)
     if not (real & (2 * found >= pairs)).any():
         return Evidence(ks, scores, shapeless, gaps, 1, len(X))
     # The silhouette likes to merge near neighbours, so a finer split wins if every pair has a gap.

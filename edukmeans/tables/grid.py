@@ -22,6 +22,7 @@ MOST_BYTES = 200_000_000
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .xls
 TABS, SPACES = "tabs", "spaces"  # any run of them is one separator
+RULE = re.compile(r":?-{3}[-:]{4,}|={3,}")  # a line drawn under a header
 SEPARATORS = [";", "\t", "|", ",", "，", TABS, SPACES]
 
 
@@ -36,7 +37,9 @@ class Grid(NamedTuple):
     notes: list[str]
 
 
-def read_grid(path: Path, sheet: str | int | None, encoding: str | None) -> Grid:
+def read_grid(
+    path: Path, sheet: str | int | None, encoding: str | None, decimal: str | None
+) -> Grid:
     if not path.is_file():
         raise FileNotFoundError(f"There is no file called {path}. Check its name and folder.")
     if path.stat().st_size > MOST_BYTES:
@@ -49,7 +52,7 @@ def read_grid(path: Path, sheet: str | int | None, encoding: str | None) -> Grid
     elif sheet is not None:
         raise TableError(f"{path.name} is not a workbook, so it has no sheet {sheet!r}.")
     else:
-        grid = _delimited(_text(raw, path.name, encoding))
+        grid = _delimited(_text(raw, path.name, encoding), decimal)
     if not grid.rows:
         raise TableError(f"{path.name} is empty.")
     return grid
@@ -85,7 +88,8 @@ def _split(text: str, separator: str) -> Iterator[Row]:
         for cells in reader:
             if reader.line_num > start and any(_swallows_rows(cell, delimiter) for cell in cells):
                 raise csv.Error
-            if any(cells := [cell.strip() for cell in cells]):
+            cells = [cell.strip() for cell in cells]
+            if any(cells) and not RULE.fullmatch("".join(cells)):
                 yield Row(start, cells)
             start = reader.line_num + 1
     except csv.Error:
@@ -100,7 +104,7 @@ def _swallows_rows(cell: str, delimiter: str) -> bool:
     return any(len(parts) > 1 and any(map(is_number, parts)) for parts in later)
 
 
-def _fitness(sample: str, separator: str) -> tuple[int, float, int]:
+def _fitness(sample: str, separator: str) -> tuple[int, int, float]:
     """How well a separator cuts the sample into equal rows that hold numbers."""
     rows = []
     with contextlib.suppress(TableError):
@@ -115,12 +119,29 @@ def _fitness(sample: str, separator: str) -> tuple[int, float, int]:
         return 0, 0, 0
     # Spaces also occur inside cells, so they have to do clearly better than a real separator.
     share = sum(numbers) / max(len(rows) * width, 1) * (0.7 if separator == SPACES else 1)
-    return sum(map(bool, numbers)), share, len(numbers)
+    return sum(map(bool, numbers)), len(numbers), share
 
 
-def _delimited(text: str) -> Grid:
-    fitness = {separator: _fitness(text[:100_000], separator) for separator in SEPARATORS}
-    separator = max(SEPARATORS, key=fitness.__getitem__) if any(map(any, fitness.values())) else ""
+def _separator(sample: str, decimal: str | None) -> str:
+    fitness = {separator: _fitness(sample, separator) for separator in SEPARATORS}
+    if max(fitness[";"][0], fitness["\t"][0]) >= max(1, fitness[SPACES][0] - 2):
+        del fitness[SPACES]  # the words of a title can make spaces look a little better
+    best = max(fitness, key=fitness.__getitem__) if any(map(any, fitness.values())) else ""
+    one_name = "," not in sample.lstrip().split("\n")[0].split("\r")[0]
+    pairs = [line for line in sample.split() if re.fullmatch(r"-?\d+,\d+", line)]
+    if best == "," and one_name and len(pairs) == sample.count(",") and decimal != ".":
+        if decimal is None:
+            raise TableError(
+                f"The rows, such as {pairs[0]!r}, could be one column with decimal commas or two "
+                'columns. Name the decimal mark: decimal="," or decimal="." '
+                "(in the shell, --decimal)."
+            )
+        return ""
+    return best
+
+
+def _delimited(text: str, decimal: str | None) -> Grid:
+    separator = _separator(text[:100_000], decimal)
     rows = []
     with progress() as report:
         for row in _split(text, separator):

@@ -8,16 +8,14 @@ import numpy as np
 
 from .cells import TableError, is_number, is_word
 from .grid import SPACES, TABS, Grid, Row
+from .totals import TOTAL, refuse_labelled_totals
 
 NOTE = re.compile(
     r"[#*※†(（]|.*[:：]\s*\D|(notes?|sources?|end of|generated|exported)\b|"
     r"备?注|说明|(数据|资料)?来源",
     re.I,
 )
-TOTAL = re.compile(
-    r"((grand |sub-? ?)?totals?|sum|summe|gesamt|(总|合|小|共)\s*计|总和|全国)\W*(\(.*\))?", re.I
-)
-AVERAGE = re.compile(r"(average|avg|mean|median|平均|平均值|均值)\W*", re.I)
+FIRST_HEADING = re.compile(r"name|id|sample|item|subject|student|姓名|名称|编号|序号|样本", re.I)
 
 
 class Outline(NamedTuple):
@@ -77,7 +75,7 @@ def outline(grid: Grid) -> Outline:
     )
     _make_rectangular(body, width, packed, notes)
     names = names or [""] * width
-    _refuse_totals(body)
+    refuse_labelled_totals(body)
     return Outline(names, body, notes)
 
 
@@ -125,7 +123,7 @@ def _top(
         at is not None
         and equals
         and rows[equals[-1]].number + 1 == rows[at].number
-        and not NOTE.match(rows[equals[-1]].cells[0])
+        and not NOTE.match(" ".join(rows[equals[-1]].cells).strip())
     ):
         at = equals.pop()
     notes += [
@@ -133,6 +131,8 @@ def _top(
         for row in rows[: first if at is None else at]
     ]
     if at is None:
+        if any(map(is_word, rows[first].cells)):
+            notes.append(f"No header was found, so row {rows[first].number} was read as data.")
         return first, None
     if any(is_number(_at(rows[at], c)) for c in numeric):
         notes.append(f"Took row {rows[at].number} as the header, though it has numbers.")
@@ -149,6 +149,8 @@ def _top(
 
 def _is_header_of_numbers(row: Row, below: list[Row], numeric: list[int]) -> bool:
     """Years, or evenly spaced labels such as 0, 1, 2, over numbers of another kind."""
+    if FIRST_HEADING.fullmatch(row.cells[0]):
+        return all(other.cells[0] != row.cells[0] for other in below)
     columns = [c for c in numeric if is_number(_at(row, c))]
     if len(columns) < 2 or not below or not all(row.cells[c].isdecimal() for c in columns):
         return False
@@ -159,6 +161,8 @@ def _is_header_of_numbers(row: Row, below: list[Row], numeric: list[int]) -> boo
     if (abs(labels - 2000) <= 100).all():
         years = [bool(re.fullmatch(r"(19|20)\d\d", cell)) for cells in under for cell in cells]
         return sum(years) < len(years) / 2
+    if len(labels) > 3 and is_word(row.cells[0]) and list(labels) == [*range(1, len(labels) + 1)]:
+        return True  # the questions of a survey
     even = np.ptp(np.diff(labels)) == 0 and (len(labels) > 2 or list(labels) == [0, 1])
     return bool(even) and all(not any(map(str.isdecimal, cells)) for cells in under)
 
@@ -210,16 +214,3 @@ def _make_rectangular(body: list[Row], width: int, packed: bool, notes: list[str
             f"Rows that end early were filled with missing values: {len(short)}, "
             f"from row {short[0].number}."
         )
-
-
-def _refuse_totals(body: list[Row]) -> None:
-    labels = [next(filter(None, row.cells)) for row in body]
-    counts = Counter(labels)
-    for n, (row, label) in enumerate(zip(body, labels)):
-        total = TOTAL.fullmatch(label) and counts[label] <= max(1, len(body) // 4)
-        if total or (n >= len(body) - 3 and counts[label] == 1 and AVERAGE.fullmatch(label)):
-            raise TableError(
-                f"Row {row.number} has {label!r} in column {row.cells.index(label)}, "
-                f"so it looks like "
-                "a totals row. Delete it or, if it is a real record, rename it."
-            )

@@ -15,9 +15,12 @@ from .cells import MISSING, MISSING_NUMBER, NUMBER, TableError, tidy, with_point
 from .columns import free_name, is_named_like_an_id
 from .grid import read_grid
 from .outline import are_row_names, outline
+from .totals import refuse_unlabelled_totals
 
 CODE = re.compile(r"0\d+|\d{16,}")  # leading zeros, or more digits than a float keeps
-WITH_UNIT = re.compile(r"-?\d[\d.,]*\s*[^\d\s/:.,-]{1,6}")
+WITH_UNIT = re.compile(
+    r"-?\d[\d.,]*\s*[^\d\s/:.,-][^\d\s]{0,6}[23]?|(RMB|CNY|USD|EUR|GBP|JPY) ?\d[\d.,]*"
+)
 
 
 class TableNote(UserWarning):
@@ -101,12 +104,16 @@ class _Column:
             return next(iter(elsewhere))
         if separator == "," and commas:
             notes.append(f"{self.first(unclear)}. Its comma was read as marking thousands.")
-        elif commas or separator == ";":
+        elif commas or separator == ";" or (separator == "\t" and self.has_hundreds()):
             raise TableError(
                 f"{self.first(unclear)}, where the mark could be for decimals or for thousands. "
                 'Name the decimal mark: decimal="," or decimal="." (in the shell, --decimal).'
             )
         return "."
+
+    def has_hundreds(self) -> bool:
+        """850 beside 8.162 suggests that the point marks thousands."""
+        return any(len(text) == 3 and text.isdecimal() for text in self.tidied)
 
     def as_numbers(self, decimal: str) -> tuple[np.ndarray, np.ndarray]:
         """The values, and the cells with decimal points."""
@@ -141,22 +148,6 @@ def _names(header: list[str]) -> list[str]:
     return list(names)
 
 
-def _refuse_unlabelled_totals(values: pd.DataFrame, row_numbers: list[int]) -> None:
-    numbers = values.select_dtypes("number")
-    for at in (-1, 0) if len(values) >= 5 else ():
-        row = numbers.iloc[at]
-        others = numbers.sum() - row
-        adds_up = ((row - others).abs() <= 1e-4 * others.abs()) & ((numbers != 0).sum() > 3)
-        if (
-            adds_up.sum() >= (2 if values.iloc[at].notna().all() else 1)
-            and 2 * adds_up.sum() >= row.count()
-        ):
-            raise TableError(
-                f"Row {row_numbers[at]} holds the sum of the other rows in column "
-                f"{adds_up.idxmax()!r}, so it looks like a totals row. Delete it."
-            )
-
-
 def read(
     path: str | PathLike[str],
     sheet: str | int | None = None,
@@ -165,7 +156,7 @@ def read(
 ) -> Table:
     if decimal is not None:
         as_choice(decimal, "decimal", NUMBER)
-    grid = read_grid(Path(path).expanduser(), sheet, encoding)
+    grid = read_grid(Path(path).expanduser(), sheet, encoding, decimal)
     header, rows, notes = outline(grid)
     row_numbers = [row.number for row in rows]
     kept = [
@@ -194,7 +185,7 @@ def read(
     table = pd.DataFrame(values)
     if any(header) and not kept[0][0] and len(kept) > 1 and are_row_names(kept[0][1]):
         table = table.set_index(columns[0].name).rename_axis(None)
-    _refuse_unlabelled_totals(table, row_numbers)
+    refuse_unlabelled_totals(table, row_numbers, notes)
     return Table(table, pd.DataFrame(cells), notes)
 
 

@@ -104,7 +104,8 @@ def summary(result: "Clustering") -> str:
         ]
         paragraphs = [
             [
-                f"{result.name}: {len(values):,} rows, {values.shape[1]} columns.",
+                f"{result.name}: {len(values):,} rows, {values.shape[1]} "
+                f"column{'s' * (values.shape[1] > 1)}.",
                 *result.prepared.table.notes,
                 *result.prepared.account,
             ],

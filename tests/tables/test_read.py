@@ -42,6 +42,8 @@ FORMS = {
     "french thousands": GERMAN.replace("1250", "1\u202f250"),
     "english thousands": CLEAN.replace("1250.5", '"$1,250.50"'),
     "typeset minus": CLEAN.replace("-3", "−3"),
+    "bracketed minus": CLEAN.replace("-3", "(3)"),
+    "trailing minus": CLEAN.replace("-3", "3-"),
     "full width": CLEAN.replace(",", "，").replace("40", "４０"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
@@ -57,6 +59,10 @@ FORMS = {
     .replace("0.5\n", "50 %\n")
     .replace("0.125", "12.5%")
     .replace("0.75", "75%"),
+    "markdown": "|"
+    + CLEAN.replace(",", "|").replace("\n", "|\n|").replace("|\n", "|\n|---|---|---|\n", 1),
+    "titled tabs": "Survey of 2024\n" + CLEAN.replace(",", "\t"),
+    "byline": "By: Ann,Date:,May\n" + CLEAN,
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
     **{
@@ -108,6 +114,9 @@ def test_row_names_become_the_index(read, text):
 def test_small_shapes(read):
     assert read("body mass\n1\n2.5\n").to_dict("list") == {"body mass": [1, 2.5]}
     assert list(read("place,2019,2020\nA,5,6\nB,7,8\n").columns) == ["place", "2019", "2020"]
+    assert list(read("姓名,1,2,3\n张三,4,5,3\n李四,2,1,3\n").姓名) == ["张三", "李四"]
+    assert list(read("Gewicht\n65,5\n48,2\n", decimal=",").Gewicht) == [65.5, 48.2]
+    assert len(read("x,y\n1,1\n1,2\n2,1\n4,4\n8,8\n")) == 5
     assert list(read("a,a\n1,2\n3,4\n").columns) == ["a", "a_2"]
     assert list(read("id,x\n007,1\n012,2\n").id) == ["007", "012"]
 
@@ -123,6 +132,10 @@ def test_what_is_skipped_or_left_as_text_is_reported(read):
         read(f"Survey\n{CLEAN}Source: a lab\n")
     with pytest.warns(UserWarning, match="Row 2 has '1 kg' in column 'a'"):
         read("a,b\n1 kg,2\n3 kg,4\n")
+    with pytest.warns(UserWarning, match="Row 2 has 'RMB 170' in column 'b'"):
+        read("a,b,c,d\n" + "张三,RMB 170,170 m2,65.5\n" * 4)
+    with pytest.warns(UserWarning, match="row 1 was read as data"):
+        read("Ann,1.5\nBob,2\n")
 
 
 @pytest.mark.parametrize(
@@ -132,7 +145,11 @@ def test_what_is_skipped_or_left_as_text_is_reported(read):
         ("1.5,abc\n3,4\n5,6\n7,8\n", "Row 1 has 'abc' in column 'column 1'"),
         (CLEAN + "Total,1287.5,1.625\n", "Row 6 has 'Total' in column 0.*totals row"),
         (CLEAN + "合 计,1287.5,1.625\n", "Row 6 .*totals row"),
-        ("a,b\n1,5\n2,6\n3,7\n4,9\n10,27\n", "Row 6 holds the sum .* column 'a'"),
+        ("a,b\n" + "1,5\n2,6\n" * 5 + "15,55\n", "Row 12 holds the sum .* column 'a'"),
+        (CLEAN + "平均分,429,0.4\n标准差,711,0.3\n", "Row 6 .*totals row"),
+        (CLEAN + "Max,1250.5,0.75\nMin,-3,0.125\n", "Row 6 .*totals row"),
+        ("Gewicht\n65,5\n48,2\n80\n71,1\n", "one column with decimal commas"),
+        ("town\tpeople\nA\t850\nB\t8.162\n", "Row 3 has '8.162' in column 'people'.*decimal="),
         (CLEAN.replace("share\n", "share\n,kg,%\n"), "Row 2 has 'kg' in column 'mass'.*units"),
         (CLEAN.replace("share\n", "share\n,-,-\n"), "Row 2 has '-' in column 'mass'.*units"),
         (CLEAN.replace("40", "4,0"), "Row 5 has 4 cells, but the table has 3"),

@@ -5,7 +5,7 @@ WORDS = {
     "about": ("n = {n:,} points, d = {d}, k = {k}", "样本数 n = {n:,}，维数 d = {d}，k = {k}"),
     "algorithm": ("{name}: the algorithm", "{name}：算法步骤"),
     "skipped": ("{count} skipped", "跳过 {count} 帧"),
-    "frame_of": ("frame {index} of {last}", "第 {index} 帧，共 {last} 帧"),
+    "frame_of": ("frame {index} of {last}", "第 {index} 帧（0–{last}）"),
     "result": ("The result", "结果"),
     "result.converged": ("Converged. Updates: {updates}.", "已收敛，共更新 {updates} 次。"),
     "result.stopped": (
@@ -43,7 +43,7 @@ WORDS = {
     "key.random_centers": ("x is a point, and μ is a center.", "x 是样本，μ 是聚类中心。"),
     "key.plus_plus_centers": (
         "D(x) is the distance from x to the nearest center so far.",
-        "D(x) 是 x 到已选中心的最近距离。",
+        "D(x) 是 x 到最近的已选中心的距离。",
     ),
     "key.inertia": (
         "x is a point and μ is a center. r is 1 if point i is in cluster j, and otherwise 0.",
@@ -110,7 +110,7 @@ WORDS = {
         "D(x) is the distance from x to its nearest center.",
         "多次随机初始化，保留 J 最小的结果。\n"
         "k-means++：离已选中心越远的样本，越可能被选为下一个中心。\n"
-        "D(x) 是 x 到已选中心的最近距离。",
+        "D(x) 是 x 到最近的已选中心的距离。",
     ),
     "lecture.round": ("k-means wants round clusters", "k 均值偏爱球状的簇"),
     "lecture.round.text": (

@@ -6,7 +6,7 @@ WORDS = {
     "kmeans.step1": ("Pick k centers", "选取 k 个初始聚类中心"),
     "kmeans.step2": ("Assign each point to its nearest center", "把每个样本分配给最近的中心"),
     "kmeans.step3": ("Move each center to its points' mean", "把每个中心移到簇内样本的均值"),
-    "kmeans.step4": ("Repeat until nothing changes", "重复，直到不再变化"),
+    "kmeans.step4": ("Repeat until nothing changes", "重复，直到簇划分不再变化"),
     "gmm.step1": ("Start with k Gaussians", "初始化 k 个高斯成分"),
     "gmm.step2": ("E-step: share out each point", "E 步：计算每个样本的后验概率"),
     "gmm.step3": ("M-step: refit each Gaussian", "M 步：更新每个成分的参数"),
@@ -74,7 +74,7 @@ WORDS = {
     "event.kmeans.empty": (
         "Cluster {j} had no points, so its center jumped to the point farthest from its own "
         "center.",
-        "簇 {j} 没有样本，其中心被移到离所属中心最远的样本上。",
+        "簇 {j} 没有样本，已把它的中心移到“离自己的聚类中心最远”的那个样本处。",
     ),
     "event.gmm.empty": (
         "Gaussian {j} had no share of any point, so it restarts on the worst-explained point.",
@@ -82,7 +82,7 @@ WORDS = {
     ),
     "event.collapse": (
         "Gaussian {j} has collapsed: only the covariance floor keeps it from shrinking to nothing.",
-        "成分 {j} 发生坍缩，其方差被限制在下限上。",
+        "成分 {j} 发生坍缩，全靠协方差下限才没有缩成一点。",
     ),
     "event.departs": (
         "Your {step} first departs from the right step here: {detail}",
@@ -109,7 +109,7 @@ WORDS = {
     "component": ("principal component {c} ({share:.0%})", "第 {c} 主成分（{share:.0%}）"),
     "not_to_scale": ("axes not to the same scale", "两轴比例不同"),
     "sampled": ("showing {shown:,} of {n:,} points", "显示 {n:,} 个样本中的 {shown:,} 个"),
-    "compare.J": ("J: look for a bend", "J：寻找拐点"),
+    "compare.J": ("J: look for a bend", "J：寻找“肘部”"),
     "compare.silhouette": ("silhouette: higher is better", "轮廓系数：越大越好"),
     "compare.bic": ("BIC: lower is better", "BIC：越小越好"),
     "no_font": (
