@@ -38,10 +38,9 @@ def test_commands_run(line):
 
 
 def test_the_reference_names_every_public_name():
+    public = {name: getattr(ek, name) for name in dir(ek) if not name.startswith("_")}
     names = [
-        name
-        for name in dir(ek)
-        if getattr(getattr(ek, name), "__module__", "").startswith("edukmeans")
+        name for name, thing in public.items() if "edukmeans" in getattr(thing, "__module__", "")
     ]
     assert len(names) > 30 and PYTHON and SHELL
     assert [name for name in names if f"ek.{name}" not in PAGES["api.md"]] == []
