@@ -93,7 +93,8 @@ class OwnSteps:
         try:
             result = self._usable(name, result)
         except (TypeError, ValueError) as error:
-            raise StepFailed(name, str(error)) from None
+            finding = str(error).split(". ")[0]  # the advice that follows is meant for data
+            raise StepFailed(name, finding.removesuffix(".") + ".") from None
         if not self.departed and (difference := _difference(name, args, result)):
             self.departed = True
             self.pending.append(Event("departs", step=name, detail=difference))

@@ -3,8 +3,10 @@
 import contextlib
 import csv
 import datetime
+import gzip
 import io
 import re
+import zlib
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
@@ -42,11 +44,14 @@ def read_grid(
 ) -> Grid:
     if not path.is_file():
         raise FileNotFoundError(f"There is no file called {path}. Check its name and folder.")
-    if path.stat().st_size > MOST_BYTES:
-        raise TableError(
-            f"{path.name} is past the limit of {MOST_BYTES // 10**6} MB. Save a sample of its rows."
-        )
-    raw = path.read_bytes()
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            raw = file.read(MOST_BYTES + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise TableError(f"{path.name} is damaged, or is not a gzip file.") from None
+    if len(raw) > MOST_BYTES:
+        limit = f"{MOST_BYTES // 10**6} MB"
+        raise TableError(f"{path.name} is past the limit of {limit}. Save a sample of its rows.")
     if raw.startswith(WORKBOOK_STARTS):
         grid = _workbook(raw, path.name, sheet)
     elif sheet is not None:

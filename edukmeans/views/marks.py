@@ -16,9 +16,16 @@ FEW_POINTS = 12  # up to here, each point carries its row number
 HALO = {"boxstyle": "round,pad=0.12", "facecolor": "white", "edgecolor": "none", "alpha": 0.8}
 
 
+def reined_in(ax: Axes, points: Points) -> Points:
+    """A learner's step can throw a center very far, and a dashed line to it would never finish."""
+    low, high = ax.viewLim.min, ax.viewLim.max
+    return np.clip(points, low - 20 * (high - low), high + 20 * (high - low))
+
+
 def line(ax: Axes, x: Any, y: Any, **style: Any) -> None:
     """ax.plot for axes whose limits are fixed, at half the cost."""
-    ax.add_artist(Line2D(np.ravel(x), np.ravel(y), **style))
+    points = reined_in(ax, np.column_stack([np.ravel(x), np.ravel(y)]))
+    ax.add_artist(Line2D(points[:, 0], points[:, 1], **style))
 
 
 def dot_size(n: int) -> float:
@@ -86,7 +93,10 @@ def centers_with_trails(ax: Axes, window: Window, frame: Any) -> None:
 
 def center_names(ax: Axes, centers: Points) -> None:
     for j, (x, y) in enumerate(centers if len(centers) <= 12 else []):
-        across, up = np.where(ax.transLimits.transform((x, y)) > 0.9, -24, 10)  # stay inside
+        place = ax.transLimits.transform((x, y))
+        if np.abs(place - 0.5).max() > 0.5:  # a learner's step can throw a center far away
+            continue
+        across, up = np.where(place > 0.9, -24, 10)  # so that the name stays inside
         beside = offset_copy(ax.transData, ax.get_figure(root=True), across, up, units="points")
         name = "μ" + str(j).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
         ax.text(x, y, name, transform=beside, bbox=HALO, clip_on=True, zorder=6.5)

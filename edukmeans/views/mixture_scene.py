@@ -78,7 +78,8 @@ def _ellipses(ax: Axes, window: Window, frame: MixtureFrame) -> None:
 
     outlines(ax, seen(frame.mixture))
     if frame.is_update:  # where the 1σ ellipses were
-        rings = [ellipse(*gaussian, 1) for gaussian in seen(frame.assignment.mixture)]
+        before = seen(frame.assignment.mixture)
+        rings = [marks.reined_in(ax, ellipse(*gaussian, 1)) for gaussian in before]
         dark = 0.62 * colours(len(rings))
         ax.add_artist(LineCollection(rings, colors=dark, linestyles=":", lw=1.3, zorder=4))
 
@@ -105,7 +106,7 @@ def set_up_density_axis(ax: Axes, window: Window, run: Run[MixtureFrame]) -> Non
 def _curves(ax: Axes, window: Window, frame: MixtureFrame) -> None:
     x, curves = _densities(window, frame.mixture)
     ceiling = 50 * ax.get_ylim()[1]  # far enough off the top to look vertical
-    ax.plot(x, curves.sum(axis=1).clip(0, ceiling), "--", color=INK, lw=1.5, zorder=4)
+    marks.line(ax, x, curves.sum(axis=1), ls="--", color=INK, lw=1.5, zorder=4)
     for j, colour in enumerate(colours(frame.run.k)):
         curve = curves[:, j].clip(0, ceiling)
         ax.fill_between(x, curve, color=colour, alpha=0.22, lw=0)

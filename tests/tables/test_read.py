@@ -1,4 +1,5 @@
 import datetime
+import gzip
 
 import numpy as np
 import openpyxl
@@ -182,6 +183,14 @@ def test_missing_and_oversized_files(tmp_path):
         file.truncate(grid.MOST_BYTES + 1)
     with pytest.raises(ValueError, match="limit of 200 MB"):
         ek.read_table(tmp_path / "big.csv")
+
+
+def test_gzip(tmp_path):
+    (path := tmp_path / "table.data.gz").write_bytes(gzip.compress(CLEAN.encode()))
+    assert_frame_equal(ek.read_table(path), EXPECTED)
+    path.write_bytes(path.read_bytes()[:30])
+    with pytest.raises(ValueError, match="damaged"):
+        ek.read_table(path)
 
 
 def test_workbook(tmp_path):

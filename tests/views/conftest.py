@@ -17,6 +17,9 @@ RUNS = {
     "kmeans large": lambda: ek.run_kmeans(datasets.uniform(21_000), 14, max_iter=1),
     "kmeans one point": lambda: ek.run_kmeans([[1.7e9, 0]], 1),
     "kmeans crashed": lambda: ek.run_kmeans(datasets.blobs(30), 3, recompute_centers=crash),
+    "kmeans wild": lambda: ek.run_kmeans(
+        datasets.blobs(30), 3, max_iter=2, recompute_centers=lambda X, _, c: c * -1e20
+    ),
     "gmm plane": lambda: ek.run_gmm(datasets.blobs(900), 3, max_iter=2),
     "gmm wide": lambda: ek.run_gmm(datasets.penguins(), 3, "kmeans", 0, 2, 0, "diag"),
     "gmm collapse": lambda: ek.run_gmm([0, 1, 2, 3, 9], 2, ([0.8, 0.2], [1, 9], [1, 0.1])),
