@@ -18,7 +18,7 @@ HALO = {"boxstyle": "round,pad=0.12", "facecolor": "white", "edgecolor": "none",
 
 def reined_in(ax: Axes, points: Points) -> Points:
     """A learner's step can throw a center very far, and a dashed line to it would never finish."""
-    low, high = ax.viewLim.min, ax.viewLim.max
+    low, high = ax.viewLim.get_points()
     return np.clip(points, low - 20 * (high - low), high + 20 * (high - low))
 
 
