@@ -8,6 +8,7 @@ class TableError(ValueError):
     """The file cannot be read without guessing. The message says where, and what to do."""
 
 
+NAME_THE_MARK = 'Name the decimal mark: decimal="," or decimal="." (in the shell, --decimal).'
 MISSING = {
     *["", "na", "n/a", "n.a.", "n.a", "nan", "null", "<na>", "missing", "\\n", "缺失"],
     *["-", "--", "---", "–", "—", "——", "?", "*", ".", "..", "...", "…", "/", "？"],

@@ -1,7 +1,7 @@
 """Which columns are measurements, and which would only mislead a clustering."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from itertools import count
 
 import numpy as np
@@ -28,6 +28,13 @@ DATE_TEXT = (
 def free_name(name: str, taken: Container[object]) -> str:
     """The name or, if that is taken, name_2, name_3, ..."""
     return next(each for n in count(1) if (each := f"{name}_{n}" if n > 1 else name) not in taken)
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    taken: dict[str, None] = {}
+    for name in names:
+        taken[free_name(name, taken)] = None
+    return list(taken)
 
 
 def _words(name: str) -> str:

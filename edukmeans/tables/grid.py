@@ -18,7 +18,7 @@ import charset_normalizer
 import python_calamine
 
 from ..core.progress import progress
-from .cells import TableError, is_number
+from .cells import NAME_THE_MARK, TableError, is_number
 
 MOST_BYTES = 200_000_000
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
@@ -138,8 +138,7 @@ def _separator(sample: str, decimal: str | None) -> str:
         if decimal is None:
             raise TableError(
                 f"The rows, such as {pairs[0]!r}, could be one column with decimal commas or two "
-                'columns. Name the decimal mark: decimal="," or decimal="." '
-                "(in the shell, --decimal)."
+                f"columns. {NAME_THE_MARK}"
             )
         return ""
     return best

@@ -12,7 +12,7 @@ from ..core.arrays import Floats
 from ..core.inputs import column_names
 from ..core.record import Data
 from ..core.scores import standardize
-from .columns import free_name, reason_to_leave_out
+from .columns import reason_to_leave_out, unique_names
 from .read import Table, read
 
 
@@ -32,10 +32,8 @@ def _table(source: Any, reading: dict[str, Any]) -> Table:
     if reading:
         raise TypeError(f"{', '.join(reading)} can be given only with the name of a file.")
     values = pd.DataFrame(source).infer_objects()
-    names: list[str] = []
-    for name in column_names(source) or [f"column {c}" for c in range(values.shape[1])]:
-        names.append(free_name(name, names))
-    values = values.set_axis(names, axis="columns")
+    names = column_names(source) or [f"column {c}" for c in range(values.shape[1])]
+    values = values.set_axis(unique_names(names), axis="columns")
     has_row_names = values.index.names != [None] or not values.index.equals(
         pd.RangeIndex(len(values))
     )

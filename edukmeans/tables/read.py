@@ -11,8 +11,8 @@ import pandas as pd
 
 from ..core.inputs import as_choice
 from ..core.progress import progress
-from .cells import MISSING, MISSING_NUMBER, NUMBER, TableError, tidy, with_point
-from .columns import free_name, is_named_like_an_id
+from .cells import MISSING, MISSING_NUMBER, NAME_THE_MARK, NUMBER, TableError, tidy, with_point
+from .columns import is_named_like_an_id, unique_names
 from .grid import read_grid
 from .outline import are_row_names, outline
 from .totals import refuse_unlabelled_totals
@@ -107,7 +107,7 @@ class _Column:
         elif commas or separator == ";" or (separator == "\t" and self.has_hundreds()):
             raise TableError(
                 f"{self.first(unclear)}, where the mark could be for decimals or for thousands. "
-                'Name the decimal mark: decimal="," or decimal="." (in the shell, --decimal).'
+                + NAME_THE_MARK
             )
         return "."
 
@@ -142,10 +142,7 @@ class _Column:
 
 
 def _names(header: list[str]) -> list[str]:
-    names: dict[str, None] = {}
-    for c, cell in enumerate(header):
-        names[free_name(" ".join(cell.split()) or f"column {c}", names)] = None
-    return list(names)
+    return unique_names(" ".join(cell.split()) or f"column {c}" for c, cell in enumerate(header))
 
 
 def read(

@@ -13,6 +13,7 @@ from .deck import PICTURE_SIZE, Drawing, Slide
 
 WIDTH, HEIGHT, MARGIN = 10.8, 6.075, 0.5
 LEADING = 1.3
+BOLD_WIDTH = 1.14  # titles are bold, and so this much wider
 MONO_WIDTH = 0.602  # of a character, as a fraction of the type size
 MOST_CODE_LINES, MOST_CODE_COLUMNS = 24, 110
 SYNTAX = {
@@ -101,7 +102,7 @@ def _fitted(texts: list[str], width: float, height: float, size: float, gap: flo
 
 
 def _text(box: Box, text: str, size: float, colour: str = INK, is_title: bool = False) -> Text:
-    width = box.width / (1.14 if is_title else 1)  # titles are bold
+    width = box.width / (BOLD_WIDTH if is_title else 1)
     return Text(box, text, _fitted([text], width, box.height, size), colour, is_title)
 
 

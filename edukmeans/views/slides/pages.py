@@ -46,7 +46,9 @@ def _pieces(block: layout.Block) -> Iterator[tuple[float, float, str, dict[str, 
         extra = {"color": block.colour, "ha": "right" if block.right else "left"}
         bold = block.is_title and block.text.isascii()  # a Chinese font may have no bold
         for n, line in enumerate(
-            layout.wrap(block.text, width / (1.14 if block.is_title else 1), block.size)
+            layout.wrap(
+                block.text, width / (layout.BOLD_WIDTH if block.is_title else 1), block.size
+            )
         ):
             yield (
                 left + width * block.right,
