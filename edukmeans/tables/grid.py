@@ -24,7 +24,7 @@ MOST_BYTES = 200_000_000
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .xls
 TABS, SPACES = "tabs", "spaces"  # any run of them is one separator
-RULE = re.compile(r":?-{3}[-:]{4,}|={3,}")  # a line drawn under a header
+RULE = re.compile(r":?-{3,}:?|={3,}")  # a line drawn under a header
 SEPARATORS = [";", "\t", "|", ",", "，", TABS, SPACES]
 
 
@@ -44,9 +44,11 @@ def read_grid(
 ) -> Grid:
     if not path.is_file():
         raise FileNotFoundError(f"There is no file called {path}. Check its name and folder.")
+    packed = path.suffix.lower() == ".gz"
+    most = MOST_BYTES if packed else min(path.stat().st_size, MOST_BYTES)
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            raw = file.read(MOST_BYTES + 1)
+        with gzip.open(path) if packed else path.open("rb") as file:
+            raw = file.read(most + 1)  # read() reserves as much memory as it is asked for
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise TableError(f"{path.name} is damaged, or is not a gzip file.") from None
     if len(raw) > MOST_BYTES:
@@ -94,7 +96,7 @@ def _split(text: str, separator: str) -> Iterator[Row]:
             if reader.line_num > start and any(_swallows_rows(cell, delimiter) for cell in cells):
                 raise csv.Error
             cells = [cell.strip() for cell in cells]
-            if any(cells) and not RULE.fullmatch("".join(cells)):
+            if not all(map(RULE.fullmatch, filter(None, cells))):  # neither blank nor ruled
                 yield Row(start, cells)
             start = reader.line_num + 1
     except csv.Error:

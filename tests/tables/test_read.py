@@ -126,6 +126,11 @@ def test_a_last_record_with_no_numbers_is_kept(read):
     assert list(read(CLEAN + "Eve,,\n").name)[-1] == "Eve"
 
 
+def test_a_wide_row_of_missing_values_is_not_a_ruled_line(read):
+    table = read("a,b,c,d,e,f,g\n1,5,2,8,3,9,4\n-,-,-,-,-,-,-\n7,1,6,2,8,3,5\n")
+    assert list(table.isna().all(axis="columns")) == [False, True, False]
+
+
 def test_what_is_skipped_or_left_as_text_is_reported(read):
     with pytest.warns(
         UserWarning, match="row 1, as a title: 'Survey'\\.\nSkipped row 7, as a note"
