@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 from . import datasets
 from .core.loop import run_gmm, run_kmeans
+from .files import as_folder
 
 DATA_SETS = {  # with the k that suits each
     "old_faithful": 2,
@@ -33,29 +34,30 @@ def lab(args: argparse.Namespace) -> int:
     from .course import copy_course
     from .lab import open_lab
 
-    copied = copy_course(args.folder)
-    print(
-        f"The course is in {args.folder} ({len(copied)} new files; none overwritten).", flush=True
-    )
-    return open_lab(args.folder, args.passed_on)
+    folder = as_folder(args.folder)
+    added, updated, kept = copy_course(folder)
+    for mine, newer in kept.items():
+        print(f"{mine} has your changes, so it was kept. A newer version is at {newer}.")
+    print(f"The course is in {folder} ({len(added)} added, {len(updated)} updated).", flush=True)
+    return open_lab(folder, args.passed_on)
 
 
 def slides(args: argparse.Namespace) -> int:
     from .views.slides.export import destination, export, write_slides
     from .views.slides.lecture import lecture
 
-    path = destination(args.out)
+    path = destination(args.out, args.overwrite)
     if args.kind == "lecture":
         if any(getattr(args, name) is not None for name in ("data", "k", "init", "frames")):
             raise ValueError(
                 "The lecture has its own data. Use `slides kmeans` or `slides gmm` to choose."
             )
-        write_slides(lecture(args.lang), path, args.lang)
+        write_slides(lecture(args.lang), path, args.lang, args.overwrite)
     else:
         loop: Any = run_kmeans if args.kind == "kmeans" else run_gmm
         run = loop(*_points_and_k(args), args.init or "random", args.seed)
         frames = args.frames and ("all" if args.frames == ["all"] else args.frames)
-        export(run, path, frames=frames, lang=args.lang)
+        export(run, path, frames=frames, lang=args.lang, overwrite=args.overwrite)
     print(f"Wrote {path}")
     return 0
 
@@ -94,12 +96,13 @@ def problem(args: argparse.Namespace) -> int:
 def cluster(args: argparse.Namespace) -> int:
     from .tables.cluster import cluster
 
+    out = args.out and as_folder(args.out)
     result = cluster(
         args.file, args.k, args.model, args.columns, args.scale, args.seed, **_reading(args)
     )
     print(result, flush=True)
     fresh = (Path(f"{args.file.stem}-clusters{f'-{n}' * (n > 1)}") for n in itertools.count(1))
-    folder = result.save(args.out or next(path for path in fresh if not path.exists()))
+    folder = result.save(out or next(path for path in fresh if not path.exists()))
     print(f"\nWrote labelled.csv and report.html in {folder}")
     return 0
 
@@ -139,6 +142,7 @@ def _parser() -> argparse.ArgumentParser:
         "--init", help="random (the default), k-means++ (for kmeans) or kmeans (for gmm)"
     )
     deck.add_argument("--frames", nargs="+", type=frame, metavar="N", help="frame numbers, or all")
+    deck.add_argument("--overwrite", action="store_true", help="replace a file that was edited")
 
     exam = command(problem, "Write exam problems with worked solutions.")
     exam.add_argument("kind", choices=["kmeans", "em"])

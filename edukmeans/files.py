@@ -1,28 +1,62 @@
 """Write files without ever leaving half of one, or losing somebody's work."""
 
+import hashlib
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
+# A writer puts this mark in its file, and `sealed` fills it with a digest of the whole file.
+BLANK_SEAL = "edukmeans-sha256-" + "0" * 64
+SEAL = re.compile(rb"edukmeans-sha256-[0-9a-f]{64}")
+FILE_SUFFIXES = re.compile(r"\.(pdf|docx?|xlsx?|pptx?|html?|[ct]sv|md|txt|tex|png|gif|zip|ipynb)")
 
-def replace_whole(path: Path, content: bytes) -> None:
-    """If anything fails, a file that was already there is untouched."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+
+def write_whole(path: Path, content: bytes) -> None:
+    """The file appears whole or not at all. If anything fails, an older one is untouched."""
+    target = path.resolve()  # a link stays a link
+    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+    drafted = False
     try:
-        draft.write_bytes(content)
-        draft.replace(path)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        drafted = True
+        draft.replace(target)
     except PermissionError:
+        if drafted:
+            raise PermissionError(
+                f"Cannot replace {path}: it is read-only, or open in another program. "
+                "Close it and try again."
+            ) from None
         raise PermissionError(
-            f"Cannot write {path}. If it is open in another program, close it and try again."
+            f"Cannot write {path.name}: the folder {path.parent} is read-only for you. "
+            "Choose another folder."
         ) from None
+    except OSError as error:
+        raise OSError(f"Cannot write {path}: {error.strerror or error}.") from None
     finally:
-        draft.unlink(missing_ok=True)
+        if os.path.lexists(draft):
+            draft.unlink()
+
+
+def as_folder(path: str | os.PathLike[str]) -> Path:
+    """The path, if it is a folder or could become one."""
+    folder = Path(path).expanduser()
+    if folder.exists() and not folder.is_dir():
+        raise NotADirectoryError(f"{folder} is a file. Name a folder.")
+    if not folder.exists() and FILE_SUFFIXES.fullmatch(folder.suffix.lower()):
+        raise NotADirectoryError(
+            f"{folder} is named like a file, but this writes a folder with several files in it. "
+            f"Name a folder, such as {folder.with_suffix('')}."
+        )
+    return folder
 
 
 def write_new(folder: Path, contents: Mapping[str, bytes]) -> None:
     """Write all of the files or, if that would change one that exists, none of them."""
-    if folder.exists() and not folder.is_dir():
-        raise NotADirectoryError(f"{folder} is a file. Name a folder for the results.")
     missing = {name: content for name, content in contents.items() if not (folder / name).exists()}
     for name in contents:
         if name not in missing and (folder / name).read_bytes() != contents[name]:
@@ -30,6 +64,21 @@ def write_new(folder: Path, contents: Mapping[str, bytes]) -> None:
                 f"{folder / name} already exists with other contents, so nothing was written. "
                 "Choose another folder, or delete that file."
             )
-    folder.mkdir(parents=True, exist_ok=True)
     for name, content in missing.items():
-        replace_whole(folder / name, content)
+        write_whole(folder / name, content)
+
+
+def sealed(content: bytes) -> bytes:
+    blank = SEAL.sub(BLANK_SEAL.encode(), content)
+    return SEAL.sub(b"edukmeans-sha256-" + hashlib.sha256(blank).hexdigest().encode(), blank)
+
+
+def refuse_to_replace_work(path: Path) -> None:
+    """Only a file that we sealed, and that nobody has changed since, may be replaced."""
+    if path.exists():
+        content = path.read_bytes()
+        if content and not (SEAL.search(content) and sealed(content) == content):
+            raise FileExistsError(
+                f"{path} has been edited, or was not written by this version of edukmeans, so it "
+                "was kept. Choose another name, or replace it with overwrite=True (--overwrite)."
+            )

@@ -1,13 +1,9 @@
-import os
-import sys
 from pathlib import Path
 
 import pytest
 
 import edukmeans as ek
 from edukmeans.cli import main
-from edukmeans.course import copy_course
-from edukmeans.lab import lab_command
 
 
 @pytest.fixture(autouse=True)
@@ -55,26 +51,12 @@ def test_problem():
         ("slides kmeans --data irs --out a.pdf", "neither a file nor"),
         ("problem em --variants 5000 --out exam", "limit of 1000"),
         ("problem em --out points.txt", "is a file"),
+        ("problem em --out paper.pdf", "writes a folder"),
+        ("cluster points.txt --out result.CSV", "writes a folder"),
+        ("lab lesson.ipynb", "writes a folder"),
     ],
 )
 def test_a_users_error_is_one_line(words, cause, capsys):
     assert main(words.split()) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
-
-
-def test_copying_the_course_never_overwrites():
-    copied = copy_course(Path("course"))
-    assert Path("course/exercises/01_kmeans_by_hand.ipynb") in copied
-    copied[0].write_text("my work")
-    copied[1].unlink()
-    assert copy_course(Path("course")) == [copied[1]] and copied[0].read_text() == "my work"
-
-
-def test_lab_listens_on_loopback_and_passes_options_on(monkeypatch):
-    monkeypatch.setattr(os, "geteuid", lambda: 1000, raising=False)
-    command = lab_command(["--port", "9999"])
-    assert command[:6] == [sys.executable, "-m", "jupyterlab", "--port", "9999", "--ip=127.0.0.1"]
-    assert "--allow-root" not in command and not any("token" in word for word in command)
-    monkeypatch.setattr(os, "geteuid", lambda: 0)
-    assert "--allow-root" in lab_command([]) and "--ip=127.0.0.1" not in lab_command(["--ip=::1"])

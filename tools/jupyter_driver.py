@@ -25,17 +25,14 @@ def chromium() -> Iterator[Browser]:
 
 
 @contextmanager
-def lab_server(folder: Path, python: str = sys.executable) -> Iterator[str]:
+def lab_server(folder: Path, python: str = sys.executable, config: object = None) -> Iterator[str]:
     """Start JupyterLab on the course, with settings of its own. Gives its address and token."""
     with tempfile.TemporaryDirectory() as scratch:
         names = ["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"]
-        for plugin, name, setting in [
-            ("notebook", "tracker", {"windowingMode": "none"}),
-            ("apputils", "notification", {"fetchNews": "false"}),
-        ]:
-            settings = Path(scratch, f"lab/user-settings/@jupyterlab/{plugin}-extension")
-            settings.mkdir(parents=True)
-            (settings / f"{name}.jupyterlab-settings").write_text(json.dumps(setting))
+        settings = Path(scratch, "lab/user-settings/@jupyterlab/notebook-extension")
+        settings.mkdir(parents=True)
+        (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+        Path(scratch, "jupyter_server_config.json").write_text(json.dumps(config or {}))
         offline = [
             "--LabApp.news_url=None",
             "--LabApp.extension_manager=readonly",

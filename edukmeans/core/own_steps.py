@@ -134,7 +134,7 @@ def _difference(name: str, args: tuple[Any, ...], got: Any) -> str:
             raise StepFailed(name, "It must return one component for each column of resp.")
         if abs(got.weights.sum() - 1) > 1e-6:
             return f"The weights add up to {got.weights.sum():.4g}, not 1."
-        parts = list(zip(right._fields, got, right, (1, sd, np.outer(sd, sd))))
+        parts: list[Any] = list(zip(right._fields, got, right, (1, sd, np.outer(sd, sd))))
     elif name == "recompute_centers":  # any center will do for an empty cluster
         used = np.isin(np.arange(len(got)), args[1])[:, None]
         parts = [("centers", np.where(used, got, right), right, sd)]

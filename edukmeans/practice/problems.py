@@ -13,7 +13,7 @@ from ..core.kernels import squared_distances
 from ..core.loop import run_gmm, run_kmeans
 from ..core.progress import progress
 from ..core.record import Run
-from ..files import write_new
+from ..files import as_folder, write_new
 from ..views.exam_paper import Paper, question, solution
 
 MOST_VARIANTS = 1000
@@ -86,6 +86,7 @@ def write_problems(kind: str, seed: int, variants: int, folder: Path, lang: str 
     """For each variant, a question and a solution in Markdown, each with its figure."""
     if inputs.as_count(variants, "variants") > MOST_VARIANTS:
         raise ValueError(f"{variants} variants is past the limit of {MOST_VARIANTS}.")
+    folder = as_folder(folder)
     paper, files = Paper("kmeans" if kind == "kmeans" else "gmm", lang), {}
     with progress() as report:
         for number, run in enumerate(islice(problems(kind, seed), variants), 1):

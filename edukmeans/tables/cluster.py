@@ -19,7 +19,7 @@ from ..core.estimators import FitWarning, GaussianMixture, KMeans
 from ..core.gmm import Mixture
 from ..core.loop import run_gmm, run_kmeans
 from ..core.record import Data, Run
-from ..files import write_new
+from ..files import as_folder, write_new
 from . import report
 from .cells import is_word
 from .evidence import Evidence, weigh_evidence
@@ -92,7 +92,7 @@ class Clustering:
 
     def save(self, folder: str | PathLike[str]) -> Path:
         """Write labelled.csv and report.html. A file with other contents is never replaced."""
-        folder = Path(folder).expanduser()
+        folder = as_folder(folder)
         write_new(folder, {"labelled.csv": self._csv(), "report.html": report.page(self)})
         return folder
 

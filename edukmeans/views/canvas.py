@@ -11,15 +11,20 @@ from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
-from .style import Style
+from .style import Style, own_settings
 
 
 class Figure(figure.Figure):
     """A matplotlib Figure that shows itself in a notebook without pyplot."""
 
+    def draw(self, renderer: Any) -> None:
+        with own_settings():  # ticks are made only now
+            super().draw(renderer)
+
     def _repr_png_(self) -> bytes:
         buffer = io.BytesIO()
-        self.savefig(buffer, format="png")
+        with own_settings():
+            self.savefig(buffer, format="png")
         return small_png(Image.open(buffer))
 
 
@@ -71,7 +76,7 @@ class Canvas:
 
     def image(self, draw: Callable[[], object]) -> Image.Image:
         self.agg.restore_region(self.background)
-        with self.showing(draw) as artists:
+        with self.showing(draw) as artists, own_settings():
             for artist in artists:
                 self.figure.draw_artist(artist)
         return Image.fromarray(np.asarray(self.agg.buffer_rgba())).convert("RGB")

@@ -4,11 +4,12 @@ import contextlib
 import functools
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
 from typing import Any
 
 import numpy as np
-from matplotlib import font_manager, rc_context
+from matplotlib import font_manager, is_interactive, rc_context, rcParamsDefault
 from matplotlib.colors import to_rgba_array
 
 from ..core.arrays import Floats
@@ -47,6 +48,13 @@ def chinese_font() -> str | None:
     return None
 
 
+def own_settings(changes: Mapping[str, Any] | None = None) -> AbstractContextManager[None]:
+    """matplotlib's defaults, with `changes`, in place of whatever the user has set."""
+    settings: Any = {key: rcParamsDefault[key] for key in rcParamsDefault if key != "backend"}
+    settings.update(changes or {}, interactive=is_interactive())
+    return rc_context(settings)
+
+
 class Style:
     """The language and type size of one figure. Create its artists inside `with style():`."""
 
@@ -67,14 +75,10 @@ class Style:
             "font.family": self.fonts,
             "font.size": self.size,
             "text.parse_math": False,  # a column called "$ in, $ out" is not a formula
-            "text.usetex": False,
             "text.color": INK,
-            "figure.facecolor": "white",
-            "axes.facecolor": "white",
             "axes.edgecolor": FAINT,
             "axes.labelcolor": INK,
             "axes.titlesize": "medium",
-            "axes.grid": False,
             "axes.spines.top": False,
             "axes.spines.right": False,
             "xtick.color": MUTED,
@@ -84,4 +88,4 @@ class Style:
             "legend.frameon": False,
             "legend.fontsize": "small",
         }
-        return rc_context(settings)
+        return own_settings(settings)

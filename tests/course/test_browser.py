@@ -16,8 +16,21 @@ def browser(needs):
 
 @pytest.fixture(scope="module")
 def address(browser, tmp_path_factory):
-    with lab_server(tmp_path_factory.mktemp("course")) as address:
+    elsewhere = str(tmp_path_factory.mktemp("elsewhere"))
+    theirs = {  # a user's own settings must not hide the course
+        "ServerApp": {"root_dir": elsewhere, "preferred_dir": elsewhere},
+        "FileContentsManager": {"root_dir": elsewhere},
+    }
+    with lab_server(tmp_path_factory.mktemp("course"), config=theirs) as address:
         yield address
+
+
+def test_nobody_is_asked_about_jupyters_news(browser, address):
+    page = open_notebook(browser, address, "00_start_here.ipynb", run=False)
+    active = "id => jupyterapp.isPluginActivated(`@jupyterlab/apputils-extension:${id}`)"
+    assert page.evaluate(active, "notification") and not page.evaluate(active, "announcements")
+    expect(page.get_by_text("Jupyter news")).to_have_count(0)
+    page.close()
 
 
 def pixels(image):

@@ -1,6 +1,7 @@
 import re
 from html import escape
 
+import matplotlib.style
 import pandas as pd
 import pptx
 import pypdf
@@ -8,6 +9,8 @@ import pytest
 from PIL import Image
 
 import edukmeans as ek
+from edukmeans.cli import main
+from edukmeans.practice.problems import write_problems
 from edukmeans.views import style
 from edukmeans.views.slides import export, layout
 from edukmeans.views.slides.deck import Deck, telling_frames
@@ -64,16 +67,44 @@ def test_a_long_run_is_thinned_and_says_so():
     assert sum(map(int, re.findall(r"(\d+) skipped", corners))) == len(run) - len(kept)
 
 
-def test_a_failed_export_leaves_the_old_file_whole(tmp_path, monkeypatch):
-    def fill_the_disk(path, content):
-        path.write_text("half")
-        raise OSError("No space left")
+@pytest.mark.parametrize("suffix", export.WRITERS)
+def test_only_our_own_untouched_deck_is_replaced(suffix, tmp_path):
+    path = ek.export(RUN, tmp_path / f"a{suffix}", frames=[0])
+    first = path.read_bytes()
+    assert ek.export(RUN, path, frames=[1]).read_bytes() != first
+    for work in [first[:200] + b"edit" + first[204:], b"my own deck"]:
+        path.write_bytes(work)
+        with pytest.raises(FileExistsError, match="overwrite=True"):
+            ek.export(RUN, path, frames=[0])
+        assert path.read_bytes() == work
+    assert len(ek.export(RUN, path, frames=[0], overwrite=True).read_bytes()) > 1000
 
-    (path := tmp_path / "a.html").write_text("mine")
-    monkeypatch.setattr(export.Path, "write_bytes", fill_the_disk)
-    with pytest.raises(OSError, match="No space"):
-        ek.export(RUN, path, frames=[0])
-    assert path.read_text() == "mine" and list(tmp_path.iterdir()) == [path]
+
+def test_a_deck_that_was_saved_again_by_an_editor_is_kept(tmp_path):
+    path = ek.export(RUN, tmp_path / "a.pptx", frames=[0])
+    deck = pptx.Presentation(path)
+    deck.slides[0].shapes.title.text = "Mine"
+    deck.save(path)
+    command = ["slides", "kmeans", "--frames", "0", "--out", str(path)]
+    assert main(command) == 1 and pptx.Presentation(path).slides[0].shapes.title.text == "Mine"
+    assert main([*command, "--overwrite"]) == 0
+
+
+def test_the_users_matplotlib_settings_change_nothing(tmp_path):
+    def made(folder):
+        folder.mkdir()
+        decks = [ek.export(RUN, folder / f"a{s}", frames=[1]) for s in export.WRITERS]
+        write_problems("em", 0, 1, folder)
+        files = [path for path in sorted(folder.iterdir()) if path.suffix != ".pptx"]
+        pictures = [s for page in pptx.Presentation(decks[0]).slides for s in page.shapes]
+        blobs = [shape.image.blob for shape in pictures if hasattr(shape, "image")]
+        return [ek.plot(RUN)._repr_png_(), *blobs, *(path.read_bytes() for path in files)]
+
+    theirs = {"savefig.bbox": "tight", "text.usetex": True, "savefig.dpi": 33, "font.size": 40}
+    with matplotlib.style.context(["dark_background", "ggplot", theirs]):
+        with_theirs = made(tmp_path / "theirs")
+        assert matplotlib.rcParams["text.usetex"]
+    assert with_theirs == made(tmp_path / "plain")
 
 
 @pytest.mark.parametrize(
@@ -99,5 +130,5 @@ def test_the_lecture_fits_its_pages_in_large_type(lang, needs, tmp_path):
         left, top, width, height = block.box
         assert left + width <= layout.WIDTH and top + height <= layout.HEIGHT
         assert getattr(block, "size", 99) >= 13, block
-    export.write_slides(slides, tmp_path / "a.pdf", lang)
+    export.write_slides(slides, tmp_path / "a.pdf", lang, overwrite=False)
     assert 38 <= len(pypdf.PdfReader(tmp_path / "a.pdf").pages) <= 44

@@ -8,8 +8,9 @@ from typing import Any
 
 from ...core.progress import progress
 from ...core.record import Run
-from ...files import replace_whole
+from ...files import refuse_to_replace_work, sealed, write_whole
 from ..picture import Columns, as_run
+from ..style import own_settings
 from .deck import Deck, Slide
 from .pages import write_gif, write_pdf
 from .powerpoint import write_pptx
@@ -18,7 +19,7 @@ from .web import write_html
 WRITERS = {".pptx": write_pptx, ".pdf": write_pdf, ".html": write_html, ".gif": write_gif}
 
 
-def destination(path: str | PathLike[str]) -> Path:
+def destination(path: str | PathLike[str], overwrite: bool) -> Path:
     path = Path(path).expanduser()
     if path.suffix.lower() not in WRITERS:
         raise ValueError(f"Cannot write {path.name!r}. The name must end in {', '.join(WRITERS)}.")
@@ -26,6 +27,8 @@ def destination(path: str | PathLike[str]) -> Path:
         raise FileNotFoundError(f"The folder {path.parent} does not exist. Create it first.")
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder. Name a file.")
+    if not overwrite:
+        refuse_to_replace_work(path)
     return path
 
 
@@ -36,9 +39,10 @@ def reporting(slides: Sequence[Slide]) -> Generator[Slide, None, None]:
             yield slide
 
 
-def write_slides(slides: Sequence[Slide], path: Path, lang: str) -> None:
-    with contextlib.closing(reporting(slides)) as each:
-        replace_whole(path, WRITERS[path.suffix.lower()](each, slides[0].title, lang))
+def write_slides(slides: Sequence[Slide], path: Path, lang: str, overwrite: bool) -> None:
+    with contextlib.closing(reporting(slides)) as each, own_settings():
+        content = WRITERS[path.suffix.lower()](each, slides[0].title, lang)
+    write_whole(destination(path, overwrite), sealed(content))  # it may have changed meanwhile
 
 
 def export(
@@ -49,14 +53,15 @@ def export(
     title: str | None = None,
     columns: Columns = None,
     lang: str = "en",
+    overwrite: bool = False,
 ) -> Path:
     """Write a run, or a list of runs, as slides: .pptx, .pdf, .html or .gif.
 
     A run of more than 16 frames is thinned to its telling ones, unless `frames` is "all" or a
-    list of frame numbers.
+    list of frame numbers. A file that somebody has edited is replaced only with `overwrite`.
     """
-    target = destination(path)
+    target = destination(path, overwrite)
     runs = [as_run(each) for each in (run if isinstance(run, list | tuple) and run else [run])]
     frames = list(frames) if isinstance(frames, Iterator) else frames
-    write_slides(Deck(lang, columns).of_runs(runs, title, frames), target, lang)
+    write_slides(Deck(lang, columns).of_runs(runs, title, frames), target, lang, overwrite)
     return target

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 from PIL import Image
 
+from ...files import BLANK_SEAL
 from ..canvas import encode
 from ..style import INK, Style
 from . import layout
@@ -102,7 +103,9 @@ def _blank(slide: Slide) -> Figure:
 
 def write_pdf(slides: Iterable[Slide], title: str, lang: str) -> bytes:
     buffer = io.BytesIO()
-    with PdfPages(buffer, metadata={"Title": title, "CreationDate": None}) as pdf:
+    with PdfPages(
+        buffer, metadata={"Title": title, "CreationDate": None, "Producer": BLANK_SEAL}
+    ) as pdf:
         for slide in slides:
             if block := _figure_block(slide):  # the picture's own figure, with the page around it
                 canvas, draw = block.drawing
@@ -133,5 +136,11 @@ def write_gif(slides: Iterable[Slide], title: str, lang: str) -> bytes:
         pages.append(page.quantize())
         durations.append(1000 if slide.cover else 1600 if block else 2500)
     return encode(
-        pages[0], "gif", save_all=True, append_images=pages[1:], duration=durations, loop=0
+        pages[0],
+        "gif",
+        save_all=True,
+        append_images=pages[1:],
+        duration=durations,
+        loop=0,
+        comment=BLANK_SEAL,
     )

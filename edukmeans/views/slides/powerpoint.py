@@ -1,6 +1,7 @@
 """Slides as PowerPoint, with text that can be edited."""
 
 import io
+import zipfile
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,6 +11,7 @@ from pptx.enum.text import MSO_ANCHOR, MSO_AUTO_SIZE, PP_ALIGN
 from pptx.oxml.ns import qn
 from pptx.util import Emu, Inches, Pt
 
+from ...files import BLANK_SEAL
 from ..canvas import encode
 from ..style import INK
 from . import layout
@@ -111,4 +113,6 @@ def write_pptx(slides: Iterable[Slide], title: str, lang: str) -> bytes:
         page.notes_slide.notes_text_frame.text = f"{slide.caption}\n{slide.notes}".strip()
     buffer = io.BytesIO()
     deck.save(buffer)
+    with zipfile.ZipFile(buffer, "a") as archive:
+        archive.comment = BLANK_SEAL.encode()
     return buffer.getvalue()

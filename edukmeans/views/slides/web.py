@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from html import escape
 from pathlib import Path
 
+from ...files import BLANK_SEAL
 from ..canvas import small_png
 from ..words import say
 from . import layout
@@ -77,4 +78,4 @@ def page(title: str, body: str, lang: str, css: str = "") -> bytes:
 
 
 def write_html(slides: Iterable[Slide], title: str, lang: str) -> bytes:
-    return page(title, player(slides, lang), lang)
+    return page(title, player(slides, lang) + f"<!-- {BLANK_SEAL} -->", lang)
