@@ -7,15 +7,44 @@
 too. The first use builds a private environment in .venv.
 """
 
+import os
+import re
 import signal
 import subprocess
 import sys
+import time
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+
+
+def install(extras: str) -> None:
+    """Run pip, with one line that shows what it is doing and for how long."""
+    command, log = [str(PYTHON), "-m", "pip", "install", "-e", f".{extras}"], VENV / "pip.log"
+    with log.open("wb") as output:
+        pip = subprocess.Popen(command, cwd=ROOT, stdout=output, stderr=subprocess.STDOUT)
+        start = time.monotonic()
+        while pip.poll() is None:
+            stages = re.findall(rb"^((?:Collecting|Installing) [\w .-]+)", log.read_bytes(), re.M)
+            stage = stages[-1].decode() if stages else "Starting pip"
+            print(f"\r{time.monotonic() - start:4.0f} s  {stage:<50.50}", end="", flush=True)
+            time.sleep(1)
+    print(flush=True)
+    if pip.returncode:
+        sys.stderr.buffer.write(log.read_bytes()[-3000:])
+        sys.exit("The installation failed. See pip's message above, then run this again.")
+
+
+def link_by_relative_path() -> None:
+    """pip writes the clone's path in UTF-8, and Python 3.11 reads it in the locale's encoding.
+
+    A relative path is plain ASCII, whatever the folders above the clone are called.
+    """
+    for link in VENV.glob("[Ll]ib/**/site-packages/*edukmeans*.pth"):
+        link.write_text(os.path.relpath(ROOT, link.parent) + "\n", encoding="ascii")
 
 
 def set_up(extras: str) -> None:
@@ -25,9 +54,10 @@ def set_up(extras: str) -> None:
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
     print("Setting up .venv. This takes a few minutes, once.", flush=True)
+    link_by_relative_path()  # a link that cannot be read would stop pip itself
     venv.create(VENV, with_pip=True, symlinks=sys.platform != "win32")
-    if subprocess.call([str(PYTHON), "-m", "pip", "install", "-q", "-e", f".{extras}"], cwd=ROOT):
-        sys.exit("The installation failed. See pip's message above, then run this again.")
+    install(extras)
+    link_by_relative_path()
     stamp.write_bytes(wanted)
 
 
