@@ -39,6 +39,7 @@ _ON_FIRST_USE = {
     "read_table": "tables.read",
     "cluster": "tables.cluster",
     "check": "practice.check",
+    "check_all": "practice.check",
     "hint": "practice.check",
     "solution": "practice.check",
     "point_table": "tables.points",

@@ -1,7 +1,10 @@
-"""`ek.check`, `ek.hint` and `ek.solution`."""
+"""`ek.check`, `ek.check_all`, `ek.hint` and `ek.solution`."""
 
+import contextlib
+import io
 import json
 import re
+import sys
 from collections import Counter
 
 from ..core.inputs import as_choice
@@ -36,6 +39,25 @@ def check(name: str, function: Step) -> None:
         print(f"{name}: correct.")
         return
     raise CheckFailed("\n".join(lines))
+
+
+def check_all(*names: str) -> None:
+    """One line for each task: how the notebook's function of that name fares. It never fails."""
+    answers, verdicts = sys._getframe(1).f_globals, {}
+    for name in names:
+        task = TASKS[as_choice(name, "The task's name", sorted(TASKS))]
+        if not callable(answers.get(name)):
+            verdicts[name] = "not run yet: run the cell that has your answer"
+            continue
+        try:
+            with contextlib.redirect_stdout(io.StringIO()):
+                task.verify(answers[name])
+            verdicts[name] = "correct"
+        except Wrong as wrong:
+            verdicts[name] = wrong.args[0]
+    for name, verdict in verdicts.items():
+        print(f"{'✓' if verdict == 'correct' else '✗'} {name:<22}{verdict}")
+    print(f"{list(verdicts.values()).count('correct')} of {len(verdicts)} tasks pass.")
 
 
 def hint(name: str) -> Markdown:

@@ -8,6 +8,7 @@ import nbformat
 import pytest
 from refresh import WIDGET, exercise_from
 
+import edukmeans as ek
 from edukmeans.course import COURSE, copy_course
 from edukmeans.practice.check import TASKS
 
@@ -74,3 +75,17 @@ def test_every_untouched_task_fails_as_not_attempted(tmp_path):
     printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
     assert sorted(re.findall(r"(\w+) +not attempted$", printed, re.M)) == sorted(TASKS)
     assert f" {len(TASKS)} failed" in printed  # so no other cell fails
+
+
+@pytest.mark.parametrize("path", SOLUTIONS, ids=lambda path: path.stem)
+def test_the_last_cell_lists_every_task(path):
+    last = nbformat.read(path, 4).cells[-1].source
+    assert last.startswith("ek.check_all(") and re.findall(r'"(\w+)"', last) == tasks(path)
+
+
+def test_check_all_tells_right_from_wrong_from_absent(capsys):
+    answers = {"ek": ek, "assign": ek.assign, "inertia": lambda *given: 7}
+    exec('ek.check_all("assign", "inertia", "kmeans")', answers)
+    lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
+    assert lines[:2] == ["✓ assign correct", "✗ inertia wrong values"]
+    assert lines[2].startswith("✗ kmeans not run yet") and lines[3] == "1 of 3 tasks pass."
