@@ -5,7 +5,8 @@ import pytest
 
 def pytest_collectstart(collector):
     if collector.path.suffix == ".ipynb":
-        collector.skip_compare += ("stderr",)  # a progress line comes only on a slow machine
+        # A progress bar comes only on a slow machine, and a player's HTML has a random key.
+        collector.skip_compare += ("stderr", "text/html")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -3,12 +3,13 @@
     python run.py lab     opens the course in JupyterLab
     python run.py test    runs every test
 
-`lint` runs ruff and mypy, `refresh` saves the lessons' outputs, and any `edukmeans` command works
-too. The first use builds a private environment in .venv.
+`lint` runs ruff, mypy and ESLint, `refresh` saves the lessons' outputs, and any `edukmeans` command
+works too. The first use builds a private environment in .venv.
 """
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -68,6 +69,12 @@ def call(*arguments: str, folder: Path = Path()) -> int:
     return child.wait()
 
 
+def lint_javascript() -> int:
+    if not (npx := shutil.which("npx")):
+        sys.exit("Linting the JavaScript needs Node.js, with npx on PATH.")
+    return subprocess.call([npx, "--yes", "eslint@9", "edukmeans/widgets/player"], cwd=ROOT)
+
+
 def main(command: str = "--help", *options: str) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036  (this file runs before pip can check)
         sys.exit("edukmeans needs Python 3.11 or newer.")
@@ -79,7 +86,7 @@ def main(command: str = "--help", *options: str) -> int:
         return call("-m", "pytest", "--nbval", "-n2", "--dist=loadfile", *options, folder=ROOT)
     if command == "lint":
         checks = ["ruff check", "ruff format --check", "mypy"]
-        return max(call("-m", *check.split(), folder=ROOT) for check in checks)
+        return max(lint_javascript(), *(call("-m", *each.split(), folder=ROOT) for each in checks))
     if command == "refresh":
         return call("tools/refresh.py", *options, folder=ROOT)
     return call("-m", "edukmeans", command, *options)

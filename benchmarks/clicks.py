@@ -6,13 +6,14 @@ The rival is the usual tutorial: `interact` with a function that builds a new fi
 import statistics
 import sys
 import tempfile
+import time
 from pathlib import Path
 
-import nbformat
+from playwright.sync_api import Browser
 from timing import heading, row
 
 sys.path.append(str(Path(__file__).parents[1] / "tools"))
-from jupyter_driver import chromium, lab_server, open_notebook  # noqa: E402
+from jupyter_driver import chromium, command, lab_server, open_notebook, write_notebook  # noqa: E402
 
 CLICKS = 15
 SET_UP = """
@@ -24,7 +25,7 @@ run = ek.run_{algorithm}(X, {k}, seed=1)
 assert len(run) > {clicks} + 1
 """
 PLAIN = """
-em = run.algorithm == "gmm"
+em = hasattr(run[0], "mixture")
 curve = [frame.log_likelihood if em else frame.objective for frame in run[1:]]
 def draw(i):
     frame = run[i]
@@ -43,51 +44,103 @@ button.on_click(lambda _: setattr(slider, "value", slider.value + 1))
 display(button)
 w.interact(draw, i=slider);
 """
+# Both are timed to the end of the first screen refresh that has a changed picture.
 TIME_A_CLICK = """async (cell) => {
-    const picture = () => cell.querySelector(".jp-OutputArea-output img");
-    const old = picture().src, start = performance.now();
-    [...cell.querySelectorAll("button")].find((b) => b.textContent === "Next").click();
-    const shown = (img) => img && img.src !== old && img.complete && img.naturalWidth;
-    while (!shown(picture())) await new Promise((done) => setTimeout(done, 1));
+    const player = cell.querySelector("[data-key]")?.shadowRoot;
+    const tick = (wait) => new Promise((done) => setTimeout(done, wait));
+    const refreshed = async () => { await new Promise(requestAnimationFrame); await tick(0); };
+    const image = () => cell.querySelector(".jp-OutputArea-output img");
+    const picture = () => (player ? player.host.views[0].scene : image()?.complete && image().src);
+    const old = picture(), start = performance.now();
+    [...(player ?? cell).querySelectorAll("button")].find((b) => b.textContent === "Next").click();
+    while (!picture() || picture() === old) await tick(1);
+    await refreshed();
     return performance.now() - start;
 }"""
+FRAMES_A_SECOND = """async (player) => {
+    let frames = 0;
+    const start = performance.now();
+    for (let step = 0; step < 6; step++) {
+        player.back.click();
+        for (; player.views[0].from; frames++) await new Promise(requestAnimationFrame);
+    }
+    return (1000 * frames) / (performance.now() - start);
+}"""
+LONG_RUN = """import time, edukmeans as ek
+start = time.perf_counter()
+run = ek.run_gmm(ek.datasets.uniform(20_000), {k}, tol=0)
+print("seconds:", time.perf_counter() - start)"""
 
 
-def main() -> None:
-    heading("click to new picture", "stepper, ms", "`interact`, ms", "ratio")
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        lab_server(Path(folder)) as address,
-        chromium() as browser,
-    ):
-        for name, algorithm, data, k in [
-            ("k-means", "kmeans", "uniform", 5),
-            ("EM", "gmm", "stretched", 3),
-        ]:
-            for n in (2000, 20_000):
-                set_up = SET_UP.format(data=data, n=n, algorithm=algorithm, k=k, clicks=CLICKS)
-                cells = [
-                    nbformat.v4.new_code_cell(code) for code in (set_up, "ek.stepper(run)", PLAIN)
-                ]
-                metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-                notebook = f"{algorithm}{n}.ipynb"
-                nbformat.write(
-                    nbformat.v4.new_notebook(cells=cells, metadata=metadata), Path(folder, notebook)
-                )
-                page = open_notebook(browser, address, notebook)
-                page.set_viewport_size({"width": 1360, "height": 2200})
-                rivals = [page.locator(".jp-CodeCell").nth(i) for i in (1, 2)]
-                for cell in rivals:
-                    cell.locator("img").first.wait_for()
-                times: list[list[float]] = [[], []]
-                for _ in range(CLICKS):
-                    for cell, taken in zip(rivals, times):
-                        page.wait_for_timeout(500)
-                        taken.append(cell.evaluate(TIME_A_CLICK))
-                ours, plain = map(statistics.median, times)
-                row(f"{name}, {n:,} points", f"{ours:.0f}", f"{plain:.0f}", f"{ours / plain:.2f}")
-                page.close()
+def clicks(browser: Browser, address: str, folder: Path) -> None:
+    heading("click to changed picture", "stepper, ms", "`interact`, ms", "ratio", "frames a second")
+    for name, algorithm, data, k in [
+        ("k-means", "kmeans", "uniform", 5),
+        ("EM", "gmm", "stretched", 3),
+    ]:
+        for n in (2000, 20_000):
+            set_up = SET_UP.format(data=data, n=n, algorithm=algorithm, k=k, clicks=CLICKS)
+            path = folder / f"{algorithm}{n}.ipynb"
+            page = open_notebook(
+                browser, address, write_notebook(path, set_up, "ek.stepper(run)", PLAIN)
+            )
+            page.set_viewport_size({"width": 1360, "height": 2200})
+            rivals = [page.locator(".jp-CodeCell").nth(i) for i in (1, 2)]
+            for cell in rivals:
+                cell.locator("canvas, img:visible").first.wait_for()
+            times: list[list[float]] = [[], []]
+            for _ in range(CLICKS):
+                for cell, taken in zip(rivals, times):
+                    page.wait_for_timeout(500)
+                    taken.append(cell.evaluate(TIME_A_CLICK))
+            ours, plain = map(statistics.median, times)
+            rate = page.locator("[data-key]").evaluate(FRAMES_A_SECOND)
+            row(
+                f"{name}, {n:,} points",
+                f"{ours:.0f}",
+                f"{plain:.0f}",
+                f"{ours / plain:.2f}",
+                f"{rate:.0f}",
+            )
+            page.close()
+
+
+def long_runs(browser: Browser, address: str, folder: Path) -> None:
+    heading(
+        "1,000 rounds of EM on 20,000 rows", "fit, s", "first picture, s", "ratio", "output, MB"
+    )
+    for k in (2, 10):
+        path = folder / f"long{k}.ipynb"
+        page = open_notebook(
+            browser,
+            address,
+            write_notebook(path, LONG_RUN.format(k=k), "ek.stepper(run)"),
+            run=False,
+        )
+        command(page, "notebook:run-cell-and-select-next")
+        fit, start = (
+            float(page.locator(".jp-OutputArea pre", has_text="seconds:").inner_text().split()[-1]),
+            time.monotonic(),
+        )
+        command(page, "notebook:run-cell")
+        page.locator(".caption b").wait_for(state="attached")
+        first = time.monotonic() - start
+        command(page, "docmanager:save")
+        row(
+            f"k = {k}",
+            f"{fit:.1f}",
+            f"{first:.1f}",
+            f"{first / fit:.2f}",
+            f"{path.stat().st_size / 1e6:.1f}",
+        )
+        page.close()
 
 
 if __name__ == "__main__":
-    main()
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        lab_server(Path(scratch)) as address,
+        chromium() as browser,
+    ):
+        clicks(browser, address, Path(scratch))
+        long_runs(browser, address, Path(scratch))

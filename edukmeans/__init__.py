@@ -6,12 +6,14 @@ Importing the package loads numpy only. The views load when they are first used.
 import importlib
 from typing import Any
 
-from . import datasets
-from .core.choosing_k import compare_k
-from .core.estimators import FitWarning, GaussianMixture, KMeans
+from . import datasets, migration
+from .core.coins import Coins
+from .core.em import Family, em
 from .core.gmm import Mixture
-from .core.loop import run_gmm, run_kmeans
-from .core.public import (
+from .core.loop import Algorithm, alternate
+from .fitting.choosing_k import compare_k
+from .fitting.estimators import FitWarning, GaussianMixture, KMeans
+from .fitting.public import (
     assign,
     e_step,
     inertia,
@@ -26,29 +28,31 @@ from .core.public import (
     recompute_centers,
     squared_distances,
 )
-from .core.record import Frame, Run
-from .core.scores import adjusted_rand_index, silhouette, silhouette_samples, standardize
+from .fitting.record import Frame, Run
+from .fitting.runs import run_coins, run_gmm, run_kmeans, run_kmedoids
+from .fitting.scores import adjusted_rand_index, silhouette, silhouette_samples, standardize
+from .fitting.variants import run
 
 _ON_FIRST_USE = {
-    "plot": "views.picture",
-    "stepper": "views.stepper",
-    "source": "views.source",
-    "explain": "views.explain",
-    "playground": "views.playground",
-    "export": "views.slides.export",
+    "source": "scenes.source",
+    "explain": "scenes.explain",
+    "plot": "plots.picture",
+    "stepper": "widgets.stepper",
+    "playground": "widgets.playground",
+    "export": "lecturer.export",
     "read_table": "tables.read",
     "cluster": "tables.cluster",
+    "point_table": "tables.points",
     "check": "practice.check",
     "check_all": "practice.check",
     "hint": "practice.check",
     "solution": "practice.check",
-    "point_table": "tables.points",
 }
 
 
 def __getattr__(name: str) -> Any:
     if name == "figures":
-        return importlib.import_module(".views.figures", __name__)
+        return importlib.import_module(".widgets.figures", __name__)
     if name in _ON_FIRST_USE:
         return getattr(importlib.import_module(f".{_ON_FIRST_USE[name]}", __name__), name)
     raise AttributeError(f"edukmeans has no {name!r}")

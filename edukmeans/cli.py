@@ -10,9 +10,12 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from . import datasets
-from .core.loop import run_gmm, run_kmeans
 from .files import as_folder
+from .fitting.runs import run_gmm, run_kmeans
+from .words import LANGUAGES, say
 
+RUNS: dict[str, Any] = {"kmeans": run_kmeans, "gmm": run_gmm}
+STANDARDISED = {("kmeans", "old_faithful"), ("kmeans", "penguins")}  # their units differ
 DATA_SETS = {  # with the k that suits each
     "old_faithful": 2,
     "five_points": 2,
@@ -37,28 +40,25 @@ def lab(args: argparse.Namespace) -> int:
     folder = as_folder(args.folder)
     added, updated, kept = copy_course(folder)
     for mine, newer in kept.items():
-        print(f"{mine} has your changes, so it was kept. A newer version is at {newer}.")
-    print(f"The course is in {folder} ({len(added)} added, {len(updated)} updated).", flush=True)
+        print(say("cli.kept", mine=mine, newer=newer))
+    print(say("cli.course", folder=folder, added=len(added), updated=len(updated)), flush=True)
     return open_lab(folder, args.passed_on)
 
 
 def slides(args: argparse.Namespace) -> int:
-    from .views.slides.export import destination, export, write_slides
-    from .views.slides.lecture import lecture
+    from .lecturer.export import destination, export, write_slides
+    from .lecturer.lecture import lecture
 
     path = destination(args.out, args.overwrite)
-    if args.kind == "lecture":
+    if args.kind not in RUNS:
         if any(getattr(args, name) is not None for name in ("data", "k", "init", "frames")):
-            raise ValueError(
-                "The lecture has its own data. Use `slides kmeans` or `slides gmm` to choose."
-            )
+            raise ValueError(say("cli.lecture_has_data"))
         write_slides(lecture(args.lang), path, args.lang, args.overwrite)
     else:
-        loop: Any = run_kmeans if args.kind == "kmeans" else run_gmm
-        run = loop(*_points_and_k(args), args.init or "random", args.seed)
+        run = RUNS[args.kind](*_points_and_k(args), args.init or "random", args.seed)
         frames = args.frames and ("all" if args.frames == ["all"] else args.frames)
         export(run, path, frames=frames, lang=args.lang, overwrite=args.overwrite)
-    print(f"Wrote {path}")
+    print(say("cli.wrote", path=path))
     return 0
 
 
@@ -69,27 +69,27 @@ def _points_and_k(args: argparse.Namespace) -> tuple[Any, int]:
     if name in DATA_SETS:
         source, reading = getattr(datasets, name)(), {}
         k = DATA_SETS[name] if k is None else k
-        scale = args.scale and args.kind == "kmeans" and name in ("old_faithful", "penguins")
+        scale = args.scale and (args.kind, name) in STANDARDISED
         if not (scale or args.columns):
             return source, k
     elif Path(name).suffix or Path(name).exists():
         source, reading, scale = name, _reading(args), args.scale
     else:
-        raise ValueError(f"{name!r} is neither a file nor one of: {', '.join(DATA_SETS)}.")
+        raise ValueError(say("cli.unknown_data", name=name, data_sets=", ".join(DATA_SETS)))
     found = cluster(source, k, args.kind, args.columns, scale, args.seed, **reading)
     print(*found.prepared.table.notes, *found.prepared.account, sep="\n")
     if k is None:
         if not found.has_clusters:
-            raise ValueError("No real clusters were found. Give -k to divide the rows anyway.")
-        print(f"The evidence suggests k = {found.k}.")
+            raise ValueError(say("cli.no_clusters"))
+        print(say("cli.suggests", k=found.k))
     return found.prepared.data, found.k
 
 
 def problem(args: argparse.Namespace) -> int:
-    from .practice.problems import write_problems
+    from .lecturer.problems import write_problems
 
     write_problems(args.kind, args.seed, args.variants, args.out, args.lang)
-    print(f"Wrote questions 1 to {args.variants}, and their solutions, in {args.out}")
+    print(say("cli.wrote_problems", variants=args.variants, out=args.out))
     return 0
 
 
@@ -101,9 +101,10 @@ def cluster(args: argparse.Namespace) -> int:
         args.file, args.k, args.model, args.columns, args.scale, args.seed, **_reading(args)
     )
     print(result, flush=True)
-    fresh = (Path(f"{args.file.stem}-clusters{f'-{n}' * (n > 1)}") for n in itertools.count(1))
+    suffixes = itertools.chain([""], (f"-{n}" for n in itertools.count(2)))
+    fresh = (Path(f"{args.file.stem}-clusters{suffix}") for suffix in suffixes)
     folder = result.save(out or next(path for path in fresh if not path.exists()))
-    print(f"\nWrote labelled.csv and report.html in {folder}")
+    print(say("cli.wrote_results", folder=folder))
     return 0
 
 
@@ -117,11 +118,11 @@ def frame(text: str) -> int | str:
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
+        self.exit(2, say("cli.usage", prog=self.prog, message=message))
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="edukmeans", description="Learn and teach k-means and EM, step by step.")
+    parser = _Parser(prog="edukmeans", description=say("help.edukmeans"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(action: Any, summary: str) -> argparse.ArgumentParser:
@@ -129,46 +130,42 @@ def _parser() -> argparse.ArgumentParser:
         made.set_defaults(action=action)
         return made
 
-    open_course = command(lab, "Copy the course to a folder and open it. Options go to JupyterLab.")
+    open_course = command(lab, say("help.lab"))
     open_course.add_argument(
         "folder", nargs="?", type=Path, default=Path("edukmeans-course"), metavar="DIR"
     )
 
-    deck = command(slides, "Write slides of a run, or the ready lecture.")
-    deck.add_argument("kind", choices=["kmeans", "gmm", "lecture"])
+    deck = command(slides, say("help.slides"))
+    deck.add_argument("kind", choices=[*RUNS, "lecture"])
     deck.add_argument("--out", required=True, metavar="FILE", help=".pptx, .pdf, .html or .gif")
-    deck.add_argument("--data", help=f"your own file, or one of: {', '.join(DATA_SETS)}")
-    deck.add_argument(
-        "--init", help="random (the default), k-means++ (for kmeans) or kmeans (for gmm)"
-    )
-    deck.add_argument("--frames", nargs="+", type=frame, metavar="N", help="frame numbers, or all")
-    deck.add_argument("--overwrite", action="store_true", help="replace a file that was edited")
+    deck.add_argument("--data", help=say("help.data", data_sets=", ".join(DATA_SETS)))
+    deck.add_argument("--init", help=say("help.init"))
+    deck.add_argument("--frames", nargs="+", type=frame, metavar="N", help=say("help.frames"))
+    deck.add_argument("--overwrite", action="store_true", help=say("help.overwrite"))
 
-    exam = command(problem, "Write exam problems with worked solutions.")
+    exam = command(problem, say("help.problem"))
     exam.add_argument("kind", choices=["kmeans", "em"])
     exam.add_argument("--variants", type=int, default=1, metavar="N")
     exam.add_argument("--out", type=Path, required=True, metavar="DIR")
 
-    own = command(cluster, "Cluster a spreadsheet, and write labelled.csv and report.html.")
+    own = command(cluster, say("help.cluster"))
     own.add_argument("file", type=Path, metavar="FILE")
     own.add_argument("--model", choices=["kmeans", "gmm"], default="kmeans")
-    own.add_argument("--out", type=Path, metavar="DIR", help="default: a new folder, FILE-clusters")
+    own.add_argument("--out", type=Path, metavar="DIR", help=say("help.out"))
 
     for each in (deck, own):
-        each.add_argument("-k", type=int, help="the number of clusters")
-        each.add_argument("--columns", nargs="+", metavar="NAME", help="use exactly these columns")
+        each.add_argument("-k", type=int, help=say("help.k"))
+        each.add_argument("--columns", nargs="+", metavar="NAME", help=say("help.columns"))
         each.add_argument(
-            "--no-scale", dest="scale", action="store_false", help="do not standardise"
+            "--no-scale", dest="scale", action="store_false", help=say("help.no_scale")
         )
-        each.add_argument("--sheet", help="a workbook's sheet, by name or by number from 0")
-        each.add_argument("--encoding", help="a text file's encoding, such as big5")
-        each.add_argument(
-            "--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,"
-        )
+        each.add_argument("--sheet", help=say("help.sheet"))
+        each.add_argument("--encoding", help=say("help.encoding"))
+        each.add_argument("--decimal", choices=[".", ","], metavar="MARK", help=say("help.decimal"))
     for each in (deck, exam, own):
         each.add_argument("--seed", type=int, default=0, metavar="S")
     for each in (deck, exam):
-        each.add_argument("--lang", choices=["en", "zh"], default="en")
+        each.add_argument("--lang", choices=LANGUAGES, default="en")
     return parser
 
 

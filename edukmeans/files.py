@@ -6,6 +6,8 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from .words import say
+
 # A writer puts this mark in its file, and `sealed` fills it with a digest of the whole file.
 BLANK_SEAL = "edukmeans-sha256-" + "0" * 64
 SEAL = re.compile(rb"edukmeans-sha256-[0-9a-f]{64}")
@@ -27,16 +29,10 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.replace(target)
     except PermissionError:
         if drafted:
-            raise PermissionError(
-                f"Cannot replace {path}: it is read-only, or open in another program. "
-                "Close it and try again."
-            ) from None
-        raise PermissionError(
-            f"Cannot write {path.name}: the folder {path.parent} is read-only for you. "
-            "Choose another folder."
-        ) from None
+            raise PermissionError(say("file.locked", path=path)) from None
+        raise PermissionError(say("file.read_only", name=path.name, parent=path.parent)) from None
     except OSError as error:
-        raise OSError(f"Cannot write {path}: {error.strerror or error}.") from None
+        raise OSError(say("file.failed", path=path, error=error.strerror or error)) from None
     finally:
         if os.path.lexists(draft):
             draft.unlink()
@@ -46,11 +42,10 @@ def as_folder(path: str | os.PathLike[str]) -> Path:
     """The path, if it is a folder or could become one."""
     folder = Path(path).expanduser()
     if folder.exists() and not folder.is_dir():
-        raise NotADirectoryError(f"{folder} is a file. Name a folder.")
+        raise NotADirectoryError(say("file.is_a_file", folder=folder))
     if not folder.exists() and FILE_SUFFIXES.fullmatch(folder.suffix.lower()):
         raise NotADirectoryError(
-            f"{folder} is named like a file, but this writes a folder with several files in it. "
-            f"Name a folder, such as {folder.with_suffix('')}."
+            say("file.named_like_a_file", folder=folder, better=folder.with_suffix(""))
         )
     return folder
 
@@ -60,10 +55,7 @@ def write_new(folder: Path, contents: Mapping[str, bytes]) -> None:
     missing = {name: content for name, content in contents.items() if not (folder / name).exists()}
     for name in contents:
         if name not in missing and (folder / name).read_bytes() != contents[name]:
-            raise FileExistsError(
-                f"{folder / name} already exists with other contents, so nothing was written. "
-                "Choose another folder, or delete that file."
-            )
+            raise FileExistsError(say("file.differs", path=folder / name))
     for name, content in missing.items():
         write_whole(folder / name, content)
 
@@ -78,7 +70,4 @@ def refuse_to_replace_work(path: Path) -> None:
     if path.exists():
         content = path.read_bytes()
         if content and not (SEAL.search(content) and sealed(content) == content):
-            raise FileExistsError(
-                f"{path} has been edited, or was not written by this version of edukmeans, so it "
-                "was kept. Choose another name, or replace it with overwrite=True (--overwrite)."
-            )
+            raise FileExistsError(say("file.edited", path=path))

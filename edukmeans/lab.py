@@ -1,12 +1,19 @@
 """Start JupyterLab on a copy of the course."""
 
+import contextlib
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
 import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
+
+import nbformat
+from nbformat.sign import NotebookNotary
+
+from .course import COURSE
 
 FIRST_LESSON = "00_start_here.ipynb"
 SETTINGS = Path(__file__).parent / "jupyter"  # turns off the question about Jupyter's news
@@ -47,7 +54,16 @@ def lab_environment(folder: Path) -> dict[str, str]:
     }
 
 
+def trust_the_lessons() -> None:
+    """What `jupyter trust` does, for the lessons as we ship them, so that their steppers play."""
+    with contextlib.suppress(OSError, sqlite3.Error):  # then a lesson shows stills until it is run
+        notary = NotebookNotary()
+        for path in COURSE.glob("*.ipynb"):
+            notary.sign(nbformat.read(path, as_version=4))
+
+
 def open_lab(folder: Path, options: Sequence[str]) -> int:
+    trust_the_lessons()
     folder = folder.resolve()
     server = subprocess.Popen(lab_command(folder, options), cwd=folder, env=lab_environment(folder))
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches JupyterLab, which asks first

@@ -1,4 +1,5 @@
 import ast
+import graphlib
 import importlib.util
 import subprocess
 import sys
@@ -7,12 +8,26 @@ import pytest
 
 from edukmeans.course import PACKAGE
 
+BASE = {"core", "fitting", "words"}
+ABOVE = BASE | {"scenes", "plots", "widgets", "datasets", "files"}
 ALLOWED = {
     "core": set(),
     "datasets": set(),
-    "views": {"core", "datasets", "files"},
-    "practice": {"core", "datasets", "views", "course", "files"},
-    "tables": {"core", "views", "files"},
+    "words": set(),
+    "fitting": {"core", "words"},
+    "scenes": BASE,
+    "plots": BASE | {"scenes"},
+    "widgets": BASE | {"scenes", "plots", "datasets"},
+    "lecturer": ABOVE,
+    "practice": ABOVE | {"course"},
+    "tables": ABOVE,
+}
+LIBRARIES = {  # scikit-learn is imported only inside the methods that it calls
+    "core": {"numpy"},
+    "datasets": {"numpy"},
+    "words": set(),
+    "fitting": {"numpy", "sklearn", "tqdm"},
+    "scenes": {"numpy"},
 }
 
 
@@ -41,6 +56,18 @@ def imports(path):
 def test_imports_run_one_way(folder):
     names = [name.split(".") for path in (PACKAGE / folder).rglob("*.py") for name in imports(path)]
     assert {name[1] for name in names if name[0] == "edukmeans"} <= ALLOWED[folder] | {folder}
-    if not ALLOWED[folder]:  # scikit-learn is imported only inside the method that it calls
-        outside = {name[0] for name in names} - sys.stdlib_module_names
-        assert outside <= {"edukmeans", "numpy", "sklearn"}
+    outside = {name[0] for name in names} - sys.stdlib_module_names - {"edukmeans"}
+    assert outside <= LIBRARIES.get(folder, outside)
+
+
+def test_no_modules_import_each_other():
+    paths = {
+        ".".join(p.relative_to(PACKAGE.parent).with_suffix("").parts): p
+        for p in PACKAGE.rglob("*.py")
+    }
+    graph = {
+        module: {found for name in imports(path) for found in (name, name.rpartition(".")[0])}
+        for module, path in paths.items()
+    }
+    order = list(graphlib.TopologicalSorter(graph).static_order())  # it raises on a circle
+    assert order.index("edukmeans.tables.report") < order.index("edukmeans.tables.cluster")

@@ -11,11 +11,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+import nbformat
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 @contextmanager
@@ -38,9 +40,9 @@ def lab_server(folder: Path, python: str = sys.executable, config: object = None
             "--LabApp.extension_manager=readonly",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         ]
-        command = [python, "-m", "edukmeans", "lab", str(folder), "--no-browser", *offline]
+        words = [python, "-m", "edukmeans", "lab", str(folder), "--no-browser", *offline]
         server = subprocess.Popen(
-            [*command, "--expose-app-in-browser"],
+            [*words, "--expose-app-in-browser"],
             cwd=scratch,
             env={**os.environ, **dict.fromkeys(names, scratch)},
             stdout=subprocess.DEVNULL,
@@ -59,12 +61,28 @@ def lab_server(folder: Path, python: str = sys.executable, config: object = None
             server.wait(30)
 
 
-def open_notebook(browser: Browser, address: str, notebook: str, run: bool = True) -> Page:
-    page = browser.new_page(viewport={"width": 1360, "height": 1000})
-    page.set_default_timeout(60_000)
+def write_notebook(path: Path, *cells: str) -> str:
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    code = list(map(nbformat.v4.new_code_cell, cells))
+    nbformat.write(nbformat.v4.new_notebook(cells=code, metadata=kernel), path)
+    return path.name
+
+
+def command(page: Page, name: str, **arguments: object) -> None:
+    """Run one of JupyterLab's commands, and wait for it."""
+    script = "async ([name, given]) => { await jupyterapp.commands.execute(name, given) }"
+    page.evaluate(script, [name, arguments])
+
+
+def open_notebook(
+    browser: Browser, address: str, notebook: str, run: bool = True, **options: Any
+) -> Page:
+    options.setdefault("viewport", {"width": 1366, "height": 1000})
+    page = browser.new_page(**options)
+    page.set_default_timeout(30_000)
     page.goto(address.format(notebook=notebook))
     expect(page.locator(".jp-Notebook .jp-Cell").first).to_be_visible()
     expect(page.locator("#jp-main-statusbar")).to_contain_text(re.compile(r"\| Idle"))
     if run:
-        page.evaluate("async () => { await jupyterapp.commands.execute('notebook:run-all-cells') }")
+        command(page, "notebook:run-all-cells")
     return page

@@ -20,16 +20,14 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 def run_lesson(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
-    NotebookClient(
-        notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
-    ).execute(cwd=path.parent)
+    NotebookClient(notebook, record_timing=False, coalesce_streams=True).execute(cwd=path.parent)
     notebook.metadata = {
         "kernelspec": notebook.metadata.kernelspec,
         "language_info": {"name": "python"},
     }
     for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET, None)  # without its kernel it shows as an error
+        if cell.cell_type == "code":  # without its kernel, a widget's view shows as an error
+            cell.outputs = [out for out in cell.outputs if WIDGET not in out.get("data", {})]
     nbformat.write(notebook, path)
 
 

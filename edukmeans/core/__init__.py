@@ -1,1 +1,5 @@
-"""The algorithms, in numpy alone. Read kmeans.py and gmm.py first, then loop.py."""
+"""The textbook, in numpy alone. Read kmeans.py and loop.py first, then gmm.py and em.py.
+
+Throughout, n counts points (index i), k counts clusters (index j) and d counts columns. Nothing
+here checks its input, or tries to be quick: the folder `fitting` does that from outside.
+"""

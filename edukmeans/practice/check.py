@@ -7,10 +7,10 @@ import re
 import sys
 from collections import Counter
 
-from ..core.inputs import as_choice
-from ..core.own_steps import Step
 from ..course import COURSE
-from ..views.source import Markdown
+from ..fitting.arrays import Step
+from ..fitting.inputs import as_choice
+from ..scenes.source import Markdown
 from . import code_tasks, pencil_tasks, start_tasks
 from .judge import Wrong
 

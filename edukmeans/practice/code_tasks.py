@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ..core import gmm, kmeans
-from ..core.arrays import Labels, Points
+from ..core import em, gmm, kmeans
 from ..core.gmm import Mixture
-from ..core.scores import standardize
+from ..fitting.arrays import Labels, Points
+from ..fitting.scores import standardize
 from . import gmm_mistakes, kmeans_mistakes
 from .gmm_mistakes import plain_em
 from .judge import Case, Compare, Task, Wrong, attempt, gives
@@ -77,12 +77,12 @@ def _repaired_kmeans(X: Points, centers: Points) -> tuple[Any, ...]:
 
 def _em(X: Points, mixture: Mixture, rounds: int) -> tuple[Mixture, float]:
     mixture = plain_em(X, mixture, rounds)
-    return mixture, gmm.log_likelihood(X, mixture)
+    return mixture, em.log_likelihood(X, mixture)
 
 
 def _repaired_em(X: Points, mixture: Mixture, rounds: int) -> tuple[Any, ...]:
     mixture, L = _em(X, mixture, rounds)
-    return mixture, L, lambda points: gmm.e_step(points, mixture).argmax(axis=1)
+    return mixture, L, lambda points: em.e_step(points, mixture).argmax(axis=1)
 
 
 def _spread_out(result: Any, names: str = "mixture, L") -> list[Any]:
@@ -305,7 +305,7 @@ TASKS = {
     ),
     "log_sum_exp": Task(
         Compare(
-            gmm.log_sum_exp,
+            em.log_sum_exp,
             {"result": gmm_mistakes.LOG_SUM_EXP},
             [
                 Case(A=[[0, 0, 0], [1, 2, 3]]),
@@ -320,7 +320,7 @@ TASKS = {
         ),
     ),
     "e_step": Task(
-        Compare(gmm.e_step, {"resp": gmm_mistakes.E_STEP}, MIXTURE_CASES),
+        Compare(em.e_step, {"resp": gmm_mistakes.E_STEP}, MIXTURE_CASES),
         (
             "Build an (n, k) table whose column j is log π_j + `ek.log_gaussian(X, mean, "
             "covariance)`.",
@@ -345,7 +345,7 @@ TASKS = {
         ),
     ),
     "log_likelihood": Task(
-        Compare(gmm.log_likelihood, {"L": gmm_mistakes.LIKELIHOOD}, MIXTURE_CASES),
+        Compare(em.log_likelihood, {"L": gmm_mistakes.LIKELIHOOD}, MIXTURE_CASES),
         (
             "Start from the same table of logs as the E-step.",
             "`ek.log_sum_exp(table)` gives log p(x) for each point. Add those up.",
@@ -373,7 +373,7 @@ TASKS = {
     ),
     "lower_bound": Task(
         Compare(
-            gmm.lower_bound,
+            em.lower_bound,
             {"B": gmm_mistakes.LOWER_BOUND},
             [
                 Case(

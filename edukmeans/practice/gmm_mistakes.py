@@ -1,13 +1,16 @@
 """Wrong versions of EM's steps, each with what to tell a learner whose results match it."""
 
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from ..core import gmm
-from ..core.arrays import Floats, Points
-from ..core.gmm import Mixture, log_gaussian, log_joint, log_sum_exp
+from ..core import em, gmm
+from ..core.em import log_joint, log_sum_exp
+from ..core.gmm import Mixture, log_gaussian
+from ..core.loop import alternate
+from ..fitting.arrays import Floats, Points
 from .judge import Mistake, gives
 
 LOG_2PI = np.log(2 * np.pi)
@@ -105,7 +108,7 @@ LOG_SUM_EXP = [
 E_STEP = [
     *gives(
         "The weights are left out. Multiply each density by its π_j before you normalise.",
-        lambda X, m: gmm.e_step(X, _unweighted(m)),
+        lambda X, m: em.e_step(X, _unweighted(m)),
     ),
     *gives(
         "Your rows are not normalised: they are still prior × density. "
@@ -123,11 +126,11 @@ E_STEP = [
     ),
     *gives(
         "Your answers are hard 0s and 1s, as in k-means. Keep the probabilities: no argmax.",
-        lambda X, m: np.eye(len(m.weights))[gmm.e_step(X, m).argmax(axis=1)],
+        lambda X, m: np.eye(len(m.weights))[em.e_step(X, m).argmax(axis=1)],
     ),
     *gives(
         "Your table is transposed. Give a row to each point and a column to each component.",
-        lambda X, m: gmm.e_step(X, m).T,
+        lambda X, m: em.e_step(X, m).T,
     ),
     *gives(
         "For the far point every density underflowed to 0, and you divided 0 by 0. Stay in logs, "
@@ -138,17 +141,17 @@ E_STEP = [
     ),
     *gives(
         "These are the logs of the responsibilities. Finish with exp.",
-        lambda X, m: np.log(gmm.e_step(X, m)),
+        lambda X, m: np.log(em.e_step(X, m)),
     ),
-    *_density_mistakes(lambda logs: gmm.bayes_rule(logs)[0]),
+    *_density_mistakes(lambda logs: np.exp(logs - log_sum_exp(logs)[:, None])),
 ]
 
 LIKELIHOOD = [
     *gives(
         "That is the sum of log responsibilities. They were divided by p(x), the very thing that "
         "the likelihood measures. Add up the logs of the rows' totals, from before normalising.",
-        lambda X, m: np.log(gmm.e_step(X, m)).sum(),
-        lambda X, m: np.log(gmm.e_step(X, m).max(axis=1)).sum(),
+        lambda X, m: np.log(em.e_step(X, m)).sum(),
+        lambda X, m: np.log(em.e_step(X, m).max(axis=1)).sum(),
         lambda X, m: 0,
     ),
     *gives(
@@ -161,7 +164,7 @@ LIKELIHOOD = [
     ),
     *gives(
         "The weights are left out. Multiply each density by its π_j before you add them.",
-        lambda X, m: gmm.log_likelihood(X, _unweighted(m)),
+        lambda X, m: em.log_likelihood(X, _unweighted(m)),
     ),
     *gives(
         "The far point's density underflowed to 0, whose log is −inf. Stay in logs, "
@@ -170,9 +173,9 @@ LIKELIHOOD = [
     ),
     *gives(
         "That is the mean over the points. Return the total.",
-        lambda X, m: gmm.log_likelihood(X, m) / len(X),
+        lambda X, m: em.log_likelihood(X, m) / len(X),
     ),
-    *gives("The sign is reversed. Return L, not −L.", lambda X, m: -gmm.log_likelihood(X, m)),
+    *gives("The sign is reversed. Return L, not −L.", lambda X, m: -em.log_likelihood(X, m)),
     *_density_mistakes(lambda logs: log_sum_exp(logs).sum()),
 ]
 
@@ -253,9 +256,7 @@ M_STEP = {
 
 
 def plain_em(X: Points, mixture: Mixture, rounds: int) -> Mixture:
-    for _ in range(rounds):
-        mixture = gmm.m_step(X, gmm.e_step(X, mixture))
-    return mixture
+    return next(islice(alternate(em.em(gmm.m_step), X, mixture), 2 * rounds, None))[1]
 
 
 def _after_em(mistake: Mistake) -> Mistake:
@@ -282,13 +283,13 @@ WHOLE = {
         *map(_after_em, LIKELIHOOD),
         *gives(
             "That L belongs to the mixture before the last M-step. Work it out after the loop.",
-            lambda X, m, rounds: gmm.log_likelihood(X, plain_em(X, m, rounds - 1)),
+            lambda X, m, rounds: em.log_likelihood(X, plain_em(X, m, rounds - 1)),
         ),
     ],
 }
 IGNORES_ARGUMENT = gives(
     "predict ignores its argument: it returns the labels of the X that was fitted.",
-    lambda X, *rest: gmm.e_step(X, plain_em(X, *rest)).argmax(axis=1),
+    lambda X, *rest: em.e_step(X, plain_em(X, *rest)).argmax(axis=1),
 )
 
 LOWER_BOUND = [
@@ -299,7 +300,7 @@ LOWER_BOUND = [
     *gives(
         "That is the log-likelihood, which equals the bound only straight after an E-step. Use "
         "`resp` as given.",
-        lambda X, resp, m: gmm.log_likelihood(X, m),
+        lambda X, resp, m: em.log_likelihood(X, m),
     ),
     *gives(
         "0 × log 0 gave NaN. Such a term counts as 0, so leave out the entries where q is 0.",

@@ -1,7 +1,6 @@
 """Run a learner's function on small cases, and say what is wrong with the first one that fails."""
 
 import contextlib
-import copy
 import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.gmm import Mixture
-from ..core.own_steps import Step, describe_crash
+from ..fitting.arrays import Step
+from ..fitting.own_code import Crashed, call_own
 
 
 class Wrong(Exception):
@@ -36,28 +36,26 @@ class Case:
             shown |= value._asdict() if isinstance(value, Mixture) else {name: value}
         lines = [f"    {name} = {written(value)}" for name, value in shown.items() if name != "rng"]
         return (
-            "\n".join([f"On this input{', ' + self.note if self.note else ''}:", *lines])
+            "\n".join([f"On this input, {self.note}:" if self.note else "On this input:", *lines])
             if lines
             else ""
         )
 
 
-def written(value: Any) -> str:
+def written(value: Any, nan: str = "nan") -> str:
     if np.ndim(value):
-        return "[" + ", ".join(map(written, value)) + "]"
-    return f"{value:.6g}"
+        return "[" + ", ".join(written(each, nan) for each in value) + "]"
+    return nan if np.isnan(value) else f"{value:.6g}"
 
 
 def attempt(function: Step, case: Case) -> Any:
     """The function's result, unless it is missing, crashed or changed its input."""
-    given = copy.deepcopy(case.values)
     try:
-        with np.errstate(all="ignore"):
-            result = function(*given)
-    except NotImplementedError:
+        result, given = call_own(function, case.values)
+    except Crashed as crash:
+        if not isinstance(crash.__cause__, NotImplementedError):
+            raise Wrong("crashed", str(crash), str(case)) from None
         result = ...
-    except Exception as error:
-        raise Wrong("crashed", describe_crash(error, function), str(case)) from None
     if result is ...:
         raise Wrong(
             "not attempted",
@@ -181,7 +179,7 @@ def _contrast(part: str, got: Any, expected: Any, close: Any, case: Case) -> lis
     if not case.values:  # a pencil exercise: the expected value would give it away
         at = "".join(f"[{i}]" for i in np.argwhere(~close)[0])
         return [f"{part}{at} = {written(got[~close][0])} is not right."]
-    wanted = written(expected).replace("nan", "any")
+    wanted = written(expected, nan="any")
     return [f"expected {part} = {wanted}", f"     got {part} = {written(got)}"]
 
 

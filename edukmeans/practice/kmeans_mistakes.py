@@ -1,12 +1,14 @@
 """Wrong versions of the k-means steps, each with what to tell a learner whose results match it."""
 
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from ..core import kmeans
-from ..core.arrays import Floats, Labels, Points
-from ..core.kernels import squared_distances as squared
+from ..core.kmeans import squared_distances as squared
+from ..core.loop import alternate
+from ..fitting.arrays import Floats, Labels, Points
 from .judge import Mistake, gives
 
 TWO_COLUMNS = (
@@ -118,8 +120,7 @@ INERTIA = [
 def center_history(X: Points, centers: Points, max_iter: int = 100) -> list[Points]:
     """The centers of plain k-means after 0, 1, 2, ... updates. An empty cluster stays put."""
     history = [centers]
-    while len(history) <= max_iter:
-        moved = kmeans.recompute_centers(X, kmeans.assign(X, history[-1]), history[-1])
+    for _, moved in islice(alternate(kmeans.KMEANS, X, centers), 1, 2 * max_iter, 2):
         if (moved == history[-1]).all():
             break
         history.append(moved)

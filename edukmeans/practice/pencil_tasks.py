@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from .. import datasets
-from ..core import public as steps
-from ..core.covariances import parameter_count
 from ..core.gmm import Mixture
-from ..core.loop import run_gmm, run_kmeans
-from ..core.scores import silhouette_samples
+from ..fitting import public as steps
+from ..fitting.covariances import parameter_count
+from ..fitting.runs import run_gmm, run_kmeans
+from ..fitting.scores import silhouette_samples
 from .judge import Compare, Mistake, Task, gives
 
 FOUR = [[1, 1], [3, 1], [5, 5], [7, 3]]

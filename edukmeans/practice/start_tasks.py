@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from .. import datasets
-from ..core.arrays import Floats, Points
-from ..core.loop import run_gmm, run_kmeans
-from ..core.own_steps import Step
+from ..fitting.arrays import Floats, Points, Step
+from ..fitting.runs import run_gmm, run_kmeans
+from ..words import sentences
 from .judge import Case, Task, Wrong, as_numbers, attempt, written
 
 POINTS = np.array([[0.0, 0, 1], [1, 0, 0], [0, 3, 0], [4, 4, 4], [9, 1, 2]])
@@ -22,7 +22,7 @@ Rule = Callable[[Floats], Floats]  # squared distances to the centers so far →
 
 
 def _uniform(D: Floats) -> Floats:
-    return (D.min(axis=1) > 0) * 1.0
+    return np.where(D.min(axis=1) > 0, 1.0, 0.0)
 
 
 def _plus_plus(D: Floats) -> Floats:
@@ -67,7 +67,9 @@ def _draw(function: Step, k: int, seed: int, advice: str = "") -> tuple[int, ...
     if not matches.any(axis=1).all():
         problem = "Each center must be one of the rows of X."
     elif len(set(rows)) < k:
-        problem = "You picked the same row twice, so one cluster would start out empty." + advice
+        problem = sentences(
+            ["You picked the same row twice, so one cluster would start out empty.", advice]
+        )
     else:
         return tuple(sorted(rows))
     raise Wrong(
@@ -80,7 +82,7 @@ def _draw(function: Step, k: int, seed: int, advice: str = "") -> tuple[int, ...
 
 
 def _verify_start(rule: Rule, function: Step) -> None:
-    advice = " A row that is already a center must have odds of 0." * (rule is _plus_plus)
+    advice = "A row that is already a center must have odds of 0." if rule is _plus_plus else ""
     _draw(function, 4, 0, advice)
     with contextlib.redirect_stdout(io.StringIO()):  # a print in it would run 2,000 times
         draws = {k: [_draw(function, k, seed, advice) for seed in range(DRAWS)] for k in (2, 3)}

@@ -5,16 +5,16 @@ shapeless data would, and if the points thin out between them.
 """
 
 import itertools
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import Floats, Labels, Points
-from ..core.estimators import FitWarning, GaussianMixture, KMeans
-from ..core.progress import progress
-from ..core.scores import silhouette
+from ..fitting.arrays import Floats, Labels, Points
+from ..fitting.choosing_k import try_kmeans, try_mixture
+from ..fitting.progress import progress
+from ..fitting.record import Data
+from ..words import say
 
 MOST_K, SAMPLE = 10, 1000
 
@@ -76,25 +76,15 @@ def weigh_evidence(X: Points, steps: Floats, model: str, seed: int) -> Evidence:
     ks = np.arange(1, max(1, min(MOST_K, len(X) // 3, len(np.unique(X, axis=0)))) + 1)
     clouds = list(_shapeless(X, rng))
     scores, shapeless, gaps = np.full(len(ks), np.nan), np.full(len(ks), np.nan), []
-    with progress() as report, warnings.catch_warnings():
-        warnings.simplefilter("ignore", FitWarning)
-        for at, k in enumerate(ks.tolist()):
-            report(f"Trying k = {k} of {ks[-1]}")
-            if model == "gmm":
-                fit = GaussianMixture(k, tol=1e-5, random_state=seed).fit(blurred)
-                labels, scores[at] = (
-                    fit.predict(blurred),
-                    np.nan if fit.run_.collapsed else fit.bic(blurred),
-                )
-            else:
-                labels = KMeans(k, random_state=seed).fit_predict(X)
-                if k > 1:
-                    quick = KMeans(k, n_init=1, random_state=seed)
-                    scores[at] = silhouette(X, labels)
-                    shapeless[at] = max(
-                        silhouette(cloud, quick.fit_predict(cloud)) for cloud in clouds
-                    )
-            gaps.append(_gaps(blurred, labels, model == "gmm"))
+    for k in progress(ks.tolist(), say("work.k")):
+        if model == "gmm":
+            fit, scores[k - 1] = try_mixture(Data.of(blurred), k, seed)
+            labels = fit.predict(blurred)
+        else:
+            clusters, scores[k - 1] = try_kmeans(Data.of(X), k, seed)
+            labels = clusters.labels_
+            shapeless[k - 1] = max(try_kmeans(Data.of(c), k, seed, n_init=1)[1] for c in clouds)
+        gaps.append(_gaps(blurred, labels, model == "gmm"))
     found, pairs = np.array(gaps).T
     if model == "gmm":
         best = np.nanargmin(scores) if not np.isnan(scores).all() else 0

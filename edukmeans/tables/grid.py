@@ -17,7 +17,8 @@ from typing import NamedTuple
 import charset_normalizer
 import python_calamine
 
-from ..core.progress import progress
+from ..fitting.progress import progress
+from ..words import say
 from .cells import NAME_THE_MARK, TableError, is_number
 
 MOST_BYTES = 200_000_000
@@ -148,13 +149,7 @@ def _separator(sample: str, decimal: str | None) -> str:
 
 def _delimited(text: str, decimal: str | None) -> Grid:
     separator = _separator(text[:100_000], decimal)
-    rows = []
-    with progress() as report:
-        for row in _split(text, separator):
-            rows.append(row)
-            if len(rows) % 10_000 == 0:
-                report(f"Reading row {row.number:,}")
-    return Grid(rows, separator, [])
+    return Grid(list(progress(_split(text, separator), say("work.row"))), separator, [])
 
 
 def _workbook(raw: bytes, name: str, sheet: str | int | None) -> Grid:

@@ -4,28 +4,20 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.record import Frame, Run
+from ..fitting.record import Frame, Run
 from .columns import free_name
 
 
-def point_table(run: Run[Any] | Frame) -> pd.DataFrame:
+def point_table(run: Run | Frame) -> pd.DataFrame:
     """Each point's coordinates and cluster, with its distance to the center or responsibilities.
 
     It describes a run's last frame, or the frame that you pass. A DataFrame's index is kept.
     """
-    frame: Any = run[-1] if isinstance(run, Run) else run
+    frame = run[-1] if isinstance(run, Run) else run
     if not isinstance(frame, Frame) or frame.index == 0:
         raise ValueError("point_table needs a run, or any of its frames after the start.")
-    return _table(frame)
-
-
-def _table(frame: Any) -> pd.DataFrame:
-    run, results = frame.run, {"cluster": frame.labels}
-    if run.algorithm == "kmeans":
-        results["distance"] = frame.distances
-    else:
-        results |= {f"responsibility_{j}": resp for j, resp in enumerate(frame.responsibilities.T)}
-    return with_columns(pd.DataFrame(run.X, run.data.index, list(run.columns)), results)
+    points = pd.DataFrame(frame.run.X, frame.run.data.index, list(frame.run.columns))
+    return with_columns(points, {"cluster": frame.labels, **frame.results()})
 
 
 def with_columns(table: pd.DataFrame, results: dict[str, Any]) -> pd.DataFrame:

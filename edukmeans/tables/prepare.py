@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Floats
-from ..core.inputs import column_names
-from ..core.record import Data
-from ..core.scores import standardize
+from ..fitting.arrays import Floats
+from ..fitting.inputs import column_names
+from ..fitting.record import Data
+from ..fitting.scores import standardize
 from .columns import reason_to_leave_out, unique_names
 from .read import Table, read
 

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..core.inputs import as_choice
-from ..core.progress import progress
+from ..fitting.inputs import as_choice
+from ..fitting.progress import progress
+from ..words import say
 from .cells import MISSING, MISSING_NUMBER, NAME_THE_MARK, NUMBER, TableError, tidy, with_point
 from .columns import is_named_like_an_id, unique_names
 from .grid import read_grid
@@ -163,22 +164,16 @@ def read(
     ]
     values: dict[str, np.ndarray] = {}
     cells: dict[str, np.ndarray] = {}
-    with progress() as report:
-        columns: list[_Column] = []
-        for name, (_, texts) in zip(_names([name for name, _ in kept]), kept):
-            report(f"Reading column {len(columns) + 1} of {len(kept)}")
-            columns.append(_Column(name, texts, row_numbers))
-        numeric = [column for column in columns if column.is_numeric(notes)]
-        evident = {
-            mark for column in numeric if len(column.marks()) == 1 for mark in column.marks()
-        }
-        for column in columns:
-            report(f"Converting column {len(values) + 1} of {len(kept)}")
-            values[column.name], cells[column.name] = (
-                column.as_numbers(column.decimal(decimal, evident, grid.separator, notes))
-                if column in numeric
-                else column.as_text()
-            )
+    named = list(zip(_names([name for name, _ in kept]), (texts for _, texts in kept)))
+    columns = [_Column(*each, row_numbers) for each in progress(named, say("work.column"))]
+    numeric = [column for column in columns if column.is_numeric(notes)]
+    evident = {mark for column in numeric if len(column.marks()) == 1 for mark in column.marks()}
+    for column in columns:
+        values[column.name], cells[column.name] = (
+            column.as_numbers(column.decimal(decimal, evident, grid.separator, notes))
+            if column in numeric
+            else column.as_text()
+        )
     table = pd.DataFrame(values)
     if any(header) and not kept[0][0] and len(kept) > 1 and are_row_names(kept[0][1]):
         table = table.set_index(columns[0].name).rename_axis(None)

@@ -1,32 +1,21 @@
 """What a clustering found: as text for the terminal, and as one offline web page."""
 
-from html import escape
-from typing import TYPE_CHECKING
-
-import numpy as np
 import pandas as pd
 
-from ..views.k_plot import plot_scores
-from ..views.picture import plot
-from ..views.slides import web
-from ..views.slides.deck import Deck
-from ..views.slides.export import reporting
-from ..views.tex import PointWriter
+from ..plots.canvas import small_png
+from ..plots.k_plot import plot_scores
+from ..scenes.present import present
+from ..scenes.tex import PointWriter
+from ..widgets import html, show
+from ..widgets.stepper import run_show, run_still
+from ..words import say
 from .evidence import Evidence
+from .result import Result
 
-if TYPE_CHECKING:
-    from .cluster import Clustering
-
-CSS = """
-main { max-width: 1000px; margin: 0 auto; padding: 16px 24px 48px; line-height: 1.5; }
-main > img { max-width: 100%; } .wide { overflow-x: auto; } #deck { padding: 8px 8px 0; }
-table { border-collapse: collapse; } th, td { padding: 4px 12px; text-align: right; }
-tr { border-bottom: 1px solid #e4e7eb; } .verdict { font-size: 1.15em; font-weight: 600; }
-"""
 GAPS = "A gap is where the points clearly thin out between two neighbouring clusters."
 
 
-def verdict(result: "Clustering") -> str:
+def verdict(result: Result) -> str:
     if result.has_clusters:
         asked = f" You asked for k = {result.k}." * bool(result.given_k)
         return f"The evidence suggests k = {result.evidence.suggested}.{asked}"
@@ -40,7 +29,7 @@ def verdict(result: "Clustering") -> str:
     return f"{finding}. Treat these {result.k} groups as a convenient division, not a discovery."
 
 
-def advice(result: "Clustering") -> str:
+def advice(result: Result) -> str:
     evidence = result.evidence
     found, pairs = evidence.gaps[evidence.suggested - 1]
     slices = "Some neighbours have no gap between them, and may be parts of one group. "
@@ -66,9 +55,9 @@ def evidence_table(evidence: Evidence) -> pd.DataFrame:
     return pd.DataFrame(table).iloc[0 if evidence.shapeless is None else 1 :]
 
 
-def fit_lines(result: "Clustering") -> list[str]:
+def fit_lines(result: Result) -> list[str]:
     run, last = result.run, result.run[-1]
-    if run.algorithm == "kmeans":
+    if result.model == "kmeans":
         J = f"{last.objective:.3f}" if last.objective >= 1 else f"{last.objective:.4g}"
         lines = [f"k-means with k = {run.k}: J = {J}"]
     else:
@@ -83,7 +72,7 @@ def fit_lines(result: "Clustering") -> list[str]:
     return lines
 
 
-def profiles(result: "Clustering") -> pd.DataFrame:
+def profiles(result: Result) -> pd.DataFrame:
     """A column for each cluster, so that a wide table still fits on a screen."""
     write = PointWriter(result.prepared.used.to_numpy())
     cells = [
@@ -95,7 +84,7 @@ def profiles(result: "Clustering") -> pd.DataFrame:
     ).T
 
 
-def summary(result: "Clustering") -> str:
+def summary(result: Result) -> str:
     values, evidence = result.prepared.table.values, result.evidence
     with pd.option_context("display.unicode.east_asian_width", True):
         scores = [
@@ -123,47 +112,26 @@ def summary(result: "Clustering") -> str:
     return "\n\n".join(map("\n".join, paragraphs))
 
 
-def _html_table(table: pd.DataFrame, shades: np.ndarray | None = None) -> str:
-    """With `shades`, the index is shown, and each cell is tinted orange (high) or blue (low)."""
-    named = shades is not None
-    rows = ["<th></th>" * named + "".join(f"<th>{escape(name)}</th>" for name in table.columns)]
-    for r, (name, *cells) in enumerate(table.itertuples()):
-        rows.append(f"<th>{escape(str(name))}</th>" * named)
-        for c, cell in enumerate(cells):
-            shade = 0 if shades is None else shades[r, c]
-            colour = (
-                f"rgb({'230 159 0' if shade > 0 else '0 114 178'} / {min(abs(shade) / 4, 0.5):.2f})"
-            )
-            rows[-1] += f'<td style="background:{colour}">{escape(cell)}</td>'
-    return f'<div class="wide"><table><tr>{"</tr><tr>".join(rows)}</tr></table></div>'
-
-
-def page(result: "Clustering") -> bytes:
-    run, evidence, prepared = result.run, result.evidence, result.prepared
-    sd = run.X.std(axis=0)
-    shades = np.vstack(
-        [np.zeros(run.k), ((run[-1].centers - run.X.mean(axis=0)) / np.where(sd > 0, sd, 1)).T]
-    )
-    account = "".join(
-        f"<li>{escape(line)}</li>"
-        for line in [*prepared.table.notes, *prepared.account, *fit_lines(result)]
-    )
+def page(result: Result) -> bytes:
+    evidence, prepared, presenters = result.evidence, result.prepared, [present(result.run)]
     lines = (
         {"BIC": evidence.scores}
         if evidence.shapeless is None
         else {"silhouette": evidence.scores, "shapeless data": evidence.shapeless}
     )
-    choice = plot_scores(evidence.ks, lines, evidence.suggested)
-    sample = f" These scores use a sample of {evidence.rows:,} rows." * (evidence.rows < len(run.X))
-    body = f"""<main><h1>Clusters in {escape(result.name)}</h1>
-<p class="verdict">{escape(verdict(result))}</p><p>{advice(result)}</p><ul>{account}</ul>
-<h2>The picture</h2>{web.image_tag(plot(run)._repr_png_(), "The rows, coloured by cluster")}
-<h2>Cluster profiles</h2>
-<p>Each center, in the original units. Orange is above the column's mean, and blue is below.</p>
-{_html_table(profiles(result), shades)}
-<h2>The choice of k</h2><p>{method(evidence)}{sample}</p>
-{web.image_tag(choice._repr_png_(), "The scores in the table below")}
-{_html_table(evidence_table(evidence))}
-<h2>The fit, step by step</h2>
-{web.player(reporting(list(Deck("en").frames(run, steps=False))), "en")}</main>"""
-    return web.page(f"Clusters in {result.name}", body, "en", CSS)
+    still, description = run_still(presenters)
+    packed, last = show.pack(run_show(presenters, [""])), len(result.run) - 1
+    return html.render(
+        "report.html",
+        say=say,
+        title=say("report.title", name=result.name),
+        language=say("language.tag"),
+        verdict=verdict(result),
+        advice=advice(result),
+        account=[*prepared.table.notes, *prepared.account, *fit_lines(result)],
+        profiles=profiles(result).reset_index(names=""),
+        method=method(evidence),
+        scores=plot_scores(evidence.ks, lines, evidence.suggested)._repr_png_(),
+        evidence=evidence_table(evidence),
+        player=html.player(packed, small_png(still), description, frame=last),
+    ).encode()

@@ -11,6 +11,7 @@ from refresh import WIDGET, exercise_from
 import edukmeans as ek
 from edukmeans.course import COURSE, copy_course
 from edukmeans.practice.check import TASKS
+from edukmeans.widgets import html
 
 LESSONS, SOLUTIONS = sorted(COURSE.glob("*.ipynb")), sorted(COURSE.glob("solutions/*.ipynb"))
 
@@ -25,18 +26,20 @@ def test_a_lesson_is_saved_run_small_and_readable_without_a_kernel(path):
     notebook = nbformat.read(path, 4)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
-    assert path.stat().st_size < 600_000 and "widgets" not in notebook.metadata
+    assert path.stat().st_size < 700_000 and "widgets" not in notebook.metadata
     for cell in cells:
         kinds = {
             kind for output in cell.outputs for kind in output.get("data", [output.get("name")])
         }
         assert WIDGET not in kinds and "stderr" not in kinds
         if re.search(r"ek\.(stepper|playground|figures|plot)", cell.source):
-            assert "image/png" in kinds
+            assert "image/png" in kinds or "interact" in cell.source
+        if re.search(r"ek\.(stepper|playground|figures\.[A-Z])", cell.source):
+            assert html.TAG in cell.outputs[-1].data["text/html"], "Run: python run.py refresh"
         if "print(" in cell.source:  # nbval compares nothing in a cell that has no output
             assert "stdout" in kinds
     assert not re.search(
-        r"/(home|tmp|root|work|Users)/", re.sub(r'"image/png": ".*"', "", path.read_text("utf-8"))
+        r"/(home|tmp|root|work|Users)/", re.sub(r"[A-Za-z0-9+/]{200,}", "", path.read_text("utf-8"))
     )
 
 

@@ -92,11 +92,7 @@ def test_saved_files(tmp_path):
         ["010", "'-a", "9", "w", "1"],
     ]
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert (
-        "&lt;b&gt;mass" in report
-        and "<b>" not in report
-        and report.count("<section") == len(found.run)
-    )
+    assert "&lt;b&gt;mass" in report and "<b>" not in report
     ek.cluster(path, k=2).save(tmp_path)  # the same answer, so nothing is refused
     with pytest.raises(FileExistsError):
         ek.cluster(tmp_path / "labelled.csv", k=2).save(tmp_path)  # its own input

@@ -1,0 +1,42 @@
+"""Biased coins as a family for EM: their probability, and their weighted fit.
+
+Each point is a round of flips by one coin, and we do not know which. With d columns, a component
+is a set of d coins. X is (n, 2d): the counts of heads, and then the counts of tails.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+def log_binomial(X: np.ndarray, bias: np.ndarray) -> np.ndarray:
+    """log [C(h + t, h) θ^h (1 − θ)^t], added over the d columns. The result is (n,).
+
+    >>> np.exp(log_binomial(np.array([[2, 1]]), np.array([0.5]))).round(3)
+    array([0.375])
+    """
+    heads, tails = np.hsplit(X.astype(int), 2)
+    flips = heads + tails
+    log_factorial = np.append(0, np.log(np.arange(1, flips.max() + 1)).cumsum())
+    log_orders = log_factorial[flips] - log_factorial[heads] - log_factorial[tails]
+    return (log_orders + heads * np.log(bias) + tails * np.log(1 - bias)).sum(axis=1)
+
+
+class Coins(NamedTuple):
+    """Pick coin j with probability π_j, then flip it: it shows heads with probability θ_j."""
+
+    weights: np.ndarray  # π: (k,), summing to 1
+    biases: np.ndarray  # θ: (k, d)
+
+    def log_densities(self, X: np.ndarray) -> np.ndarray:
+        """The log probability of each point's flips, with a column for each coin j."""
+        return np.column_stack([log_binomial(X, bias) for bias in self.biases])
+
+
+def fit_coins(X: np.ndarray, resp: np.ndarray) -> Coins:
+    """The M-step: each bias is the coin's share of the heads, over its share of the flips.
+
+    π_j = Σ_i γ_ij / n    θ_j = Σ_i γ_ij h_i / Σ_i γ_ij (h_i + t_i)
+    """
+    heads, tails = np.hsplit(resp.T @ X, 2)
+    return Coins(resp.mean(axis=0), heads / (heads + tails))

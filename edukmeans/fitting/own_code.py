@@ -1,0 +1,60 @@
+"""Call a function that a user wrote. The checker and the runs share this."""
+
+import copy
+import inspect
+import traceback
+from typing import Any
+
+import numpy as np
+
+from ..words import say
+from .arrays import Step
+
+
+class Crashed(Exception):
+    """The user's function raised an error. The message has its line."""
+
+
+class StepFailed(ValueError):
+    """A user's step crashed, or returned something that the next step cannot use."""
+
+    def __init__(self, step: str, why: str) -> None:
+        super().__init__(say("event.failed", step=step, detail=why))
+        self.step, self.why = step, why
+
+
+def call_own(function: Step, arguments: tuple[Any, ...]) -> tuple[Any, tuple[Any, ...]]:
+    """The function's result on copies of the arguments, and those copies as it left them."""
+    copies = copy.deepcopy(arguments)
+    try:
+        with np.errstate(all="ignore"):
+            return function(*copies), copies
+    except Exception as error:
+        code = getattr(inspect.unwrap(function), "__code__", None)
+        stack = traceback.extract_tb(error.__traceback__)
+        own = [line for line in stack if code and line.filename == code.co_filename]
+        what = f"{type(error).__name__} ({str(error).strip()})"
+        if own:
+            what = say("own.crashed_at", error=what, number=own[-1].lineno, line=own[-1].line)
+        raise Crashed(what) from error
+
+
+def guarded(name: str, function: Step, usable: Step) -> Step:
+    """A step that gives `usable(result)` of a user's function, or raises StepFailed."""
+    if not callable(function):
+        raise TypeError(say("own.not_a_function", name=name))
+
+    def step(*arguments: Any) -> Any:
+        try:
+            result, _ = call_own(function, arguments)
+        except Crashed as crash:
+            raise StepFailed(name, str(crash)) from crash.__cause__
+        if result is None:
+            raise StepFailed(name, say("own.returned_none"))
+        try:
+            return usable(result)
+        except (TypeError, ValueError) as error:
+            finding, *_ = str(error).split(". ")  # the advice that follows is meant for data
+            raise StepFailed(name, finding.removesuffix(".") + ".") from None
+
+    return step

@@ -1,0 +1,118 @@
+"""What the textbook leaves out: rounding, and clusters that lose all their points.
+
+Each safeguard takes a step and returns a step, which does nothing more in the ordinary case.
+None of them lets J rise or the log-likelihood fall. floor.py has the one for collapse.
+"""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from ..core import em
+from ..core.coins import Coins
+from ..core.gmm import Mixture
+from .arrays import Floats, Labels, Points, Step
+from .record import Event
+
+NO_POINTS = 1e-50  # a component whose N_j is below this is empty
+SUREST = 1e-10  # no bias comes nearer than this to 0 or 1, whose logs are infinite
+
+
+def steadied(recompute_centers: Step) -> Step:
+    """The mean of nearly equal rows can round away from them all, and then a run may never stop.
+
+    Where a mean is that close to one of its points, it is worked out again from that point.
+    """
+
+    @functools.wraps(recompute_centers)
+    def step(X: Points, labels: Labels, centers: Points) -> Points:
+        moved = recompute_centers(X, labels, centers)
+        rows = np.full(len(centers), -1)
+        rows[labels] = np.arange(len(X))  # one point of each cluster
+        members = np.where(rows[:, None] >= 0, X[rows], moved)
+        doubtful = np.abs(moved - members) < 1e-9 * np.abs(members)
+        if (some := doubtful.any(axis=0)).any():
+            near = members[:, some]
+            offsets = recompute_centers(X[:, some] - near[labels], labels, np.zeros_like(near))
+            moved[doubtful] = (near + offsets)[doubtful[:, some]]
+        return moved
+
+    return step
+
+
+def centered(m_step: Step) -> Step:
+    """An M-step that measures from the data's median, so that a large offset costs no digits."""
+
+    @functools.wraps(m_step)
+    def step(X: Points, resp: Floats) -> Mixture:
+        origin = np.median(X[:: len(X) // 200 + 1], axis=0)
+        mixture = m_step(X - origin, resp)
+        return mixture._replace(means=np.clip(mixture.means + origin, X.min(axis=0), X.max(axis=0)))
+
+    return step
+
+
+def relocating_empty(update: Step, events: list[Event]) -> Step:
+    """Move each center that has no points to the point that is farthest from its own center."""
+
+    def step(X: Points, labels: Labels, centers: Points) -> Points:
+        moved = update(X, labels, centers)
+        empty = np.flatnonzero(np.bincount(labels, minlength=len(centers)) == 0).tolist()
+        if empty:
+            distances = ((X - moved[labels]) ** 2).sum(axis=1)
+            for j in empty:  # X has k distinct rows, so some distance is always above 0
+                moved[j] = X[distances.argmax()]
+                distances = np.minimum(distances, ((X - moved[j]) ** 2).sum(axis=1))
+            events.append(Event("empty", tuple(empty)))
+        return moved
+
+    return step
+
+
+def _without_empty(update: Step, X: Points, resp: Floats, old: Any) -> tuple[Any, list[int]]:
+    """An update in which each empty component becomes a weightless copy of the heaviest."""
+    counts = resp.sum(axis=0)
+    empty = np.flatnonzero(counts <= NO_POINTS).tolist()
+    if empty:
+        resp = resp.copy()
+        resp[:, empty] = NO_POINTS * resp[:, [counts.argmax()]]
+    return update(X, resp, old), empty
+
+
+def restarting_empty(update: Step, events: list[Event]) -> Step:
+    """Put each Gaussian that has no share of any point on the worst-explained point.
+
+    It takes the heaviest one's shape, and as much weight as costs half of what the M-step gained.
+    """
+
+    def step(X: Points, resp: Floats, old: Mixture) -> Mixture:
+        new, empty = _without_empty(update, X, resp, old)
+        if empty:
+            gain = max(em.lower_bound(X, resp, new) - em.log_likelihood(X, old), 1e-12)
+            weight = min(1 / len(old.weights), -np.expm1(-gain / (2 * len(X))) / len(empty))
+            for j in empty:
+                new.means[j] = X[em.log_sum_exp(em.log_joint(X, new)).argmin()]
+                new.weights[:] *= 1 - weight
+                new.weights[j] = weight
+            events.append(Event("empty", tuple(empty)))
+        return new
+
+    return step
+
+
+def leaving_empty(update: Step, events: list[Event]) -> Step:
+    """Leave each component that has no share of any point where it is."""
+
+    def step(X: Points, resp: Floats, old: Any) -> Any:
+        new, empty = _without_empty(update, X, resp, old)
+        if empty:
+            new[1][empty] = old[1][empty]
+            events.append(Event("idle", tuple(empty)))
+        return new
+
+    return step
+
+
+def never_certain(coins: Coins) -> Coins:
+    return coins._replace(biases=coins.biases.clip(SUREST, 1 - SUREST))

@@ -1,0 +1,1 @@
+"""Paints scenes with matplotlib, and makes the lessons' other figures."""

@@ -1,1 +1,0 @@
-"""Views of a run's record: pictures, widgets, worked arithmetic and slides."""

@@ -1,1 +1,0 @@
-"""Runs become one list of slides (deck.py), which is laid out once (layout.py) for every format."""

@@ -1,0 +1,55 @@
+// A deck of slides. Each child is a slide, and those that show one run share its moving picture.
+import { unpack } from "./link.js";
+import { Transport } from "./transport.js";
+import { View, make } from "./view.js";
+
+class Deck extends Transport {
+  async connectedCallback() {
+    super.connectedCallback();
+    this.show = await unpack(this.dataset.show);
+    this.absorb(this.show);
+    const { views, look, words } = this.show;
+    this.views = views.map(({ stage }) => new View(stage, look, words));
+    for (const view of this.views) {
+      view.canvas.onpointermove = (event) => view.point(view.pointAt(event));
+      view.canvas.onpointerleave = () => view.point(null);
+      view.canvas.tabIndex = -1;
+    }
+    const full = () => (document.fullscreenElement ? document.exitFullscreen() : this.requestFullscreen());
+    this.furnish((button) => {
+      this.figure = make("div", { className: "figure" });
+      this.backdrop = make("div", { className: "page" }, make("slot"), this.figure);
+      this.nav.append(button(words.full_screen, full));
+      this.nav.title = words.deck_keys;
+      return [this.backdrop, this.nav];
+    });
+    const [back, next] = [() => this.step(-1), () => this.step(+1)];
+    // Clickers send Page Up and Page Down.
+    const keys = { PageUp: back, ArrowUp: back, PageDown: next, ArrowDown: next, " ": next, f: full };
+    this.listen(document, "keydown", (event) => this.press(event, keys));
+    this.listen(document, "fullscreenchange", () => this.refit(true));
+    this.refit(true);
+    this.go((Number(location.hash.slice(1)) || 1) - 1, false);
+  }
+
+  fit() {
+    this.view?.fit(this.figure.clientWidth, this.figure.clientHeight, this.theme, false);
+  }
+
+  present(glide) {
+    const { at, show } = this;
+    [...this.children].forEach((slide, n) => (slide.hidden = n !== at));
+    this.place.textContent = `${at + 1} / ${show.length}`;
+    if (window.self === window.top) history.replaceState(null, "", `#${at + 1}`); // for a reload
+    const [v, index] = show.pages[at] ?? [];
+    const [before, view] = [this.view, (this.view = this.views[v])];
+    this.figure.hidden = !view;
+    if (view && view !== before) {
+      this.figure.replaceChildren(view.element);
+      this.fit();
+    }
+    view?.show(show.views[v].scenes[index], glide && view === before);
+  }
+}
+
+customElements.define("edukmeans-deck", Deck);

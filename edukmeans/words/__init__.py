@@ -1,0 +1,84 @@
+"""Every sentence that a user sees, and the way that numbers are written in them.
+
+Each language is one TOML file in this folder. What a language lacks is said in English.
+"""
+
+import functools
+import math
+import re
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).parent
+LANGUAGES = tuple(sorted(path.stem for path in HERE.glob("*.toml")))
+
+
+@functools.cache
+def catalogue(lang: str) -> dict[str, Any]:
+    """One language's own entries, under "section.key"."""
+    if lang not in LANGUAGES:
+        choices = listed(map(repr, LANGUAGES))
+        raise ValueError(say("input.choice", name="lang", choices=choices, value=lang))
+    sections = tomllib.loads((HERE / f"{lang}.toml").read_text(encoding="utf-8"))
+    return {f"{name}.{key}": text for name, part in sections.items() for key, text in part.items()}
+
+
+def entry(key: str, lang: str = "en") -> Any:
+    """An entry as it stands, or None."""
+    return catalogue(str(lang)).get(key, catalogue("en").get(key))
+
+
+def say(key: str, lang: str = "en", /, **values: object) -> str:
+    """A sentence with its values put in. For `count=1`, an entry that ends in _one is preferred."""
+    one = values.get("count") == 1 and f"{key}_one" in catalogue(str(lang))
+    text = entry(f"{key}_one" if one else key, lang)
+    if text is None:
+        raise KeyError(key)
+    return text.format(**values)
+
+
+def counted(things: str, count: int, lang: str = "en") -> str:
+    return say(f"count.{things}", lang, count=count)
+
+
+def translated_name(name: str, lang: str = "en") -> str:
+    """An algorithm's name. One that a user chose stays as it is."""
+    return entry(f"name.{name or 'unnamed'}", lang) or name
+
+
+def sentences(parts: Iterable[str], lang: str = "en") -> str:
+    return say("language.between_sentences", lang).join(part for part in parts if part)
+
+
+def listed(items: Iterable[object], lang: str = "en") -> str:
+    return say("language.between_items", lang).join(map(str, items))
+
+
+def number(value: float, digits: int = 4) -> str:
+    """At least `digits` significant digits, with no exponent at everyday sizes."""
+    if value and not 1e-4 <= abs(value) < 1e9:
+        return f"{value:.{digits}g}".replace("-", "−")
+    return fixed(value, max(digits - 1 - math.floor(math.log10(abs(value) or 1)), 0))
+
+
+def fixed(value: float, decimals: int) -> str:
+    """Rounded to so many decimals, without trailing zeros."""
+    text = f"{value:z.{decimals}f}"
+    return (text.rstrip("0").rstrip(".") if decimals else text).replace("-", "−")
+
+
+def before_and_after(old: float, new: float, digits: int = 4) -> dict[str, str]:
+    """Two numbers, with enough digits to show their difference. Rounding error shows as none."""
+    if abs(new - old) <= 1e-12 * abs(old):
+        return {"old": number(new, digits), "new": number(new, digits)}
+    digits = max(digits, 1 + math.ceil(math.log10(max(abs(old), abs(new)) / abs(new - old))))
+    while number(old, digits) == number(new, digits):
+        digits += 1
+    return {"old": number(old, digits), "new": number(new, digits)}
+
+
+def plain_markdown(text: str) -> str:
+    """Escape text so that Markdown shows it as it is."""
+    return re.sub(r"([\\`*_\[\]<>&$|~#])", r"\\\1", text)
