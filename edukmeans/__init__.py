@@ -12,7 +12,8 @@ from .core.em import Family, em
 from .core.gmm import Mixture
 from .core.loop import Algorithm, alternate
 from .fitting.choosing_k import compare_k
-from .fitting.estimators import FitWarning, GaussianMixture, KMeans
+from .fitting.estimator_base import FitWarning
+from .fitting.estimators import GaussianMixture, KMeans
 from .fitting.public import (
     assign,
     e_step,

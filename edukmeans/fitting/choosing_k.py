@@ -10,7 +10,8 @@ import numpy as np
 from ..words import say
 from . import inputs
 from .arrays import Floats, Labels
-from .estimators import FitWarning, GaussianMixture, KMeans
+from .estimator_base import FitWarning
+from .estimators import GaussianMixture, KMeans
 from .progress import progress
 from .record import Data
 from .scores import silhouette
@@ -94,4 +95,4 @@ def try_kmeans(
 def try_mixture(data: Data, k: int, seed: Any, kind: str = "full") -> tuple[GaussianMixture, float]:
     """A fit, and its BIC if nothing collapsed."""
     model = _quietly(GaussianMixture(k, kind, 1e-5, random_state=seed), data)
-    return model, np.nan if model.run_.collapsed else model.bic(data.X)
+    return model, np.nan if model.collapsed_ else model.bic(data.X)

@@ -1,4 +1,13 @@
-"""The four covariance types. A `Mixture` holds (k, d, d) matrices whichever is chosen."""
+"""The four covariance types, and the shapes in which each can be kept.
+
+| type      | in full   | compact   | scikit-learn's |
+| full      | (k, d, d) | (k, d, d) | (k, d, d)      |
+| tied      | (k, d, d) | (1, d, d) | (d, d)         |
+| diag      | (k, d, d) | (k, d)    | (k, d)         |
+| spherical | (k, d, d) | (k, d)    | (k,)           |
+"""
+
+from typing import TypeVar
 
 import numpy as np
 
@@ -6,26 +15,48 @@ from ..core.gmm import Mixture
 from .arrays import Floats
 
 COVARIANCE_TYPES = ("full", "tied", "diag", "spherical")
+AnyMixture = TypeVar("AnyMixture", bound=Mixture)
 
 
-def restrict(mixture: Mixture, covariance_type: str) -> Mixture:
-    """Turn the M-step's full covariances into the most likely ones of the given type."""
-    weights, means, covariances = mixture
-    k, d = means.shape
+def variances_of(covariances: Floats) -> Floats:
+    return covariances if covariances.ndim == 2 else covariances.diagonal(axis1=1, axis2=2)
+
+
+def restricted(mixture: AnyMixture, covariance_type: str) -> AnyMixture:
+    """Turn the M-step's covariances into the most likely ones of the given type, kept compact."""
+    weights, _, covariances = mixture
     if covariance_type == "tied":  # one matrix for all: the weighted average
-        covariances = np.tile(np.average(covariances, axis=0, weights=weights), (k, 1, 1))
+        covariances = np.tensordot(weights / weights.sum(), covariances, 1)[None]
     elif covariance_type == "diag":  # no tilt: keep the variances only
-        covariances = covariances * np.eye(d)
+        covariances = variances_of(covariances).copy()
     elif covariance_type == "spherical":  # round: the average variance in every direction
-        covariances = covariances.trace(axis1=1, axis2=2)[:, None, None] / d * np.eye(d)
+        variances = variances_of(covariances)
+        covariances = variances.mean(axis=1, keepdims=True).repeat(variances.shape[1], axis=1)
+    return mixture._replace(covariances=covariances)
+
+
+def in_full(mixture: Mixture) -> Mixture:
+    weights, means, covariances = mixture
+    if covariances.ndim == 2:
+        covariances = covariances[:, :, None] * np.eye(means.shape[1])
+    elif len(covariances) < len(weights):
+        covariances = covariances.repeat(len(weights), axis=0)
     return Mixture(weights, means, covariances)
 
 
-def compact(covariances: Floats, covariance_type: str) -> Floats:
-    """scikit-learn's shapes: (k, d, d), (d, d), (k, d) or (k,)."""
-    variances = covariances.diagonal(axis1=1, axis2=2)
-    shapes = (covariances, covariances[0], variances, variances[:, 0])
+def public_shape(k: int, d: int, covariance_type: str) -> tuple[int, ...]:
+    return ((k, d, d), (d, d), (k, d), (k,))[COVARIANCE_TYPES.index(covariance_type)]
+
+
+def to_public(compact: Floats, covariance_type: str) -> Floats:
+    shapes = (compact, compact[0], compact, compact[:, 0])
     return shapes[COVARIANCE_TYPES.index(covariance_type)].copy()
+
+
+def from_public(public: Floats, d: int, covariance_type: str) -> Floats:
+    if covariance_type == "spherical":
+        return public[:, None].repeat(d, axis=1)
+    return public[None] if covariance_type == "tied" else public
 
 
 def parameter_count(k: int, d: int, covariance_type: str) -> int:

@@ -1,101 +1,34 @@
-"""KMeans and GaussianMixture: restarts around the loops, in scikit-learn's spelling."""
+"""KMeans and GaussianMixture, in scikit-learn's spelling."""
 
-import inspect
+import importlib
 import sys
 import warnings
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
-from ..core import em, kmeans
 from ..words import listed, say
-from . import inputs, starts
-from .arrays import Floats, Labels, Points, in_blocks
-from .covariances import COVARIANCE_TYPES, compact, parameter_count
+from . import covariances, inputs, mixture_search, search, starts
+from .arrays import Floats, Labels, Points, row_blocks
+from .covariances import COVARIANCE_TYPES
+from .estimator_base import Estimator, FitWarning
 from .floor import Floor
-from .progress import progress
-from .record import CentersFrame, Data, Frame, MixtureFrame, Run
-from .runs import run_gmm, run_kmeans, scaled_kmeans
+from .kernels import Ruler, Squares
+from .quick_em import Compact, QuickSteps
+from .quick_kmeans import weighted_inertia
+from .record import CentersFrame, Data, MixtureFrame, Run
+from .runs import run_gmm, run_kmeans
 
 
-class FitWarning(UserWarning):
-    """The fit reached max_iter, or kept a collapsed component."""
+def _with_restart(replay: Any, again: Any) -> Run:
+    run = replay()
+    run.again = None if run.variant else again
+    return run
 
 
-class NotFittedError(ValueError, AttributeError):
-    """The estimator was used before `fit`."""
-
-
-class _Estimator:
-    """What scikit-learn's Pipeline, clone and GridSearchCV ask of an estimator."""
-
-    run_: Run[Frame]
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
-
-    def set_params(self, **params: Any) -> Self:
-        for name, value in params.items():
-            setattr(
-                self, inputs.as_choice(name, say("estimator.parameter"), self.get_params()), value
-            )
-        return self
-
-    def __repr__(self) -> str:
-        defaults = inspect.signature(type(self)).parameters
-        changed = [
-            f"{name}={value!r}"
-            for name, value in self.get_params().items()
-            if repr(value) != repr(defaults[name].default)
-        ]
-        return f"{type(self).__name__}({', '.join(changed)})"
-
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import Tags, TargetTags, TransformerTags  # only scikit-learn calls this
-
-        clusters = isinstance(self, KMeans)
-        return Tags(
-            estimator_type="clusterer" if clusters else "density_estimator",
-            target_tags=TargetTags(required=False),
-            transformer_tags=TransformerTags() if clusters else None,
-        )
-
-    def _keep(self, run: Run[Frame]) -> None:
-        self.run_, self.n_features_in_ = run, run.X.shape[1]
-        vars(self).pop("feature_names_in_", None)
-        if run.data.columns:
-            self.feature_names_in_ = np.array(run.data.columns, dtype=object)
-        if not run.converged:
-            message = say("estimator.not_converged", updates=run.updates)
-            warnings.warn(message, FitWarning, stacklevel=3)
-
-    def _last_frame(self) -> Any:
-        if not hasattr(self, "run_"):
-            # Code that has loaded scikit-learn expects to catch that library's error.
-            error = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", NotFittedError)
-            raise error(say("estimator.not_fitted", name=type(self).__name__))
-        return self.run_[-1]
-
-    def _points(self, X: Any) -> Points:
-        """X as an array, if it has the columns that were fitted."""
-        fitted, names = self._last_frame().run.data.columns, inputs.column_names(X)
-        if fitted and names and names != fitted:
-            raise ValueError(say("estimator.other_columns", names=list(names), fitted=list(fitted)))
-        points = inputs.as_points(X)
-        if points.shape[1] != self.n_features_in_:
-            raise ValueError(
-                say(
-                    "estimator.column_count",
-                    d=points.shape[1],
-                    name=type(self).__name__,
-                    fitted=self.n_features_in_,
-                )
-            )
-        return points
-
-
-class KMeans(_Estimator):
-    """k-means from `n_init` starts, keeping the run with the least J as `run_`.
+class KMeans(Estimator[CentersFrame]):
+    """k-means from `n_init` starts, keeping the least J. `run_` replays the winner.
 
     `init` is "k-means++" (the greedy kind), "random", or a table of centers, which is run once.
 
@@ -103,117 +36,195 @@ class KMeans(_Estimator):
     1.0
     """
 
-    run_: Run[CentersFrame]
+    __module__, CENTERS = "edukmeans", "cluster_centers_"  # a pickle names only what is public
 
     def __init__(
         self,
         n_clusters: int = 8,
         init: Any = "k-means++",
-        n_init: int = 10,
+        n_init: int | str = 10,
         max_iter: int = 300,
         random_state: Any = None,
     ) -> None:
         self.n_clusters, self.init, self.n_init = n_clusters, init, n_init
         self.max_iter, self.random_state = max_iter, random_state
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         data = Data.of(X)
-        k = inputs.as_cluster_count(self.n_clusters, data.X, "n_clusters")
-        n_init = inputs.as_count(self.n_init, "n_init")
+        X, weights = data.X, inputs.as_sample_weight(sample_weight, len(data.X))
+        k = inputs.as_cluster_count(
+            self.n_clusters, X if weights is None else X[weights > 0], "n_clusters"
+        )
+        n_init = 10 if str(self.n_init) == "auto" else inputs.as_count(self.n_init, "n_init")
         max_iter = inputs.as_count(self.max_iter, "max_iter")
-        rng, named = inputs.as_generator(self.random_state), isinstance(self.init, str)
-        runs = []
-        for _ in progress(range(n_init if named else 1), say("work.start")):
-            greedy = named and self.init == "k-means++"
-            init = starts.greedy_centers(data.X, k, rng) if greedy else self.init
-            runs.append(run_kmeans(data, k, init, rng, max_iter))
-        best = min(runs, key=lambda run: run[-1].objective)
-        self.cluster_centers_, self.labels_ = best[-1].centers.copy(), best[-1].labels
-        self.inertia_ = best[-1].objective
-        self.n_iter_ = min(best[-1].iteration, max_iter)
-        self._keep(best)
+        if isinstance(self.init, str):
+            init = inputs.as_choice(self.init, "init", ("k-means++", "random"))
+            rng = inputs.as_generator(self.random_state)
+            found = search.search(X, weights, k, init, n_init, max_iter, rng)
+        else:
+            start = inputs.as_centers(self.init, X.shape[1], k, "init")
+            found = search.lloyd(Ruler(X), weights, start, max_iter)
+        self.cluster_centers_, self.labels_ = found.centers.copy(), found.labels.copy()
+        self.inertia_, self.n_iter_ = found.J, min(found.updates + 1, max_iter)
+        replay = partial(search.replay, data, weights, found, max_iter)
+        again = partial(run_kmeans, data, k, init="random", max_iter=max_iter)
+        self._fitted(data, partial(_with_restart, replay, again), found.converged)
         return self
 
     def predict(self, X: Any) -> Labels:
         """The nearest center to each row."""
-        points = self._points(X)
-        return in_blocks(kmeans.assign, self.run_.k)(points, self.cluster_centers_)
+        centers = self._centers()
+        return Ruler(self._points(X, centers.shape[1])).nearest(centers)[0]
 
-    def transform(self, X: Any) -> Floats:
+    def transform(self, X: Any) -> Any:
         """The distance, not squared, from each row to each center."""
-        points = self._points(X)
-        return np.sqrt(kmeans.squared_distances(points, self.cluster_centers_))
+        centers = self._centers()
+        points = self._points(X, centers.shape[1])
+        table = np.empty((len(centers), len(points)))
+        for rows in row_blocks(len(points), max(centers.shape) // 2 + 1):
+            np.sqrt(Squares(points[rows])(centers), out=table[:, rows])
+        peer = sys.modules.get("sklearn")  # its global setting counts too
+        setting = peer.get_config()["transform_output"] if peer else None
+        library = getattr(self, "_sklearn_output_config", {}).get("transform", setting)
+        if library in (None, "default"):
+            return table.T
+        frame = importlib.import_module(library).DataFrame(
+            dict(zip(self.get_feature_names_out(), table))
+        )
+        return frame.set_axis(X.index) if hasattr(X, "iloc") and hasattr(frame, "iloc") else frame
 
-    def score(self, X: Any, y: Any = None) -> float:
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """Make `transform` return a "pandas" or "polars" table, or by "default" an array."""
+        if transform is not None:
+            choice = inputs.as_choice(transform, "transform", ("default", "pandas", "polars"))
+            self._sklearn_output_config = {"transform": choice}  # scikit-learn's clone copies this
+        return self
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """The names of the columns that `transform` gives."""
+        return np.array([f"kmeans{j}" for j in range(len(self._centers()))], dtype=object)
+
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """−J, so that higher is better."""
-        return -kmeans.inertia(self._points(X), self.predict(X), self.cluster_centers_)
+        centers = self._centers()
+        points = self._points(X, centers.shape[1])
+        weights = inputs.as_sample_weight(sample_weight, len(points))
+        return -weighted_inertia(points, Ruler(points).nearest(centers)[0], centers, weights)
 
-    def fit_predict(self, X: Any, y: Any = None) -> Labels:
-        return self.fit(X).labels_
+    def fit_predict(self, X: Any, y: Any = None, sample_weight: Any = None) -> Labels:
+        return self.fit(X, sample_weight=sample_weight).labels_
 
-    def fit_transform(self, X: Any, y: Any = None) -> Floats:
-        return self.fit(X).transform(X)
+    def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
+        return self.fit(X, sample_weight=sample_weight).transform(X)
 
 
-class GaussianMixture(_Estimator):
-    """EM from `n_init` k-means starts, keeping the most likely run as `run_`.
+class GaussianMixture(Estimator[MixtureFrame]):
+    """EM from `n_init` k-means starts, keeping the most likely run. `run_` replays it.
 
-    A collapsed component has a huge likelihood and no meaning, so a run without one is preferred.
+    `weights_init`, `means_init` and `precisions_init` replace those parts of each start. With
+    `means_init` there is one start, whose other parts come from the points nearest to each mean.
     """
 
-    run_: Run[MixtureFrame]
+    __module__, CENTERS = "edukmeans", "means_"
 
     def __init__(
         self,
         n_components: int = 1,
         covariance_type: str = "full",
         tol: float = 1e-6,
-        n_init: int = 5,
+        n_init: int | str = 5,
         max_iter: int = 1000,
         random_state: Any = None,
+        weights_init: Any = None,
+        means_init: Any = None,
+        precisions_init: Any = None,
     ) -> None:
         self.n_components, self.covariance_type, self.tol = n_components, covariance_type, tol
         self.n_init, self.max_iter, self.random_state = n_init, max_iter, random_state
+        self.weights_init, self.means_init = weights_init, means_init
+        self.precisions_init = precisions_init
 
     def fit(self, X: Any, y: Any = None) -> Self:
         data = Data.of(X)
-        n, k = len(data.X), inputs.as_cluster_count(self.n_components, data.X, "n_components")
+        k = inputs.as_cluster_count(self.n_components, data.X, "n_components")
         kind = inputs.as_choice(self.covariance_type, "covariance_type", COVARIANCE_TYPES)
-        n_init = inputs.as_count(self.n_init, "n_init")
-        max_iter = inputs.as_count(self.max_iter, "max_iter")
-        rng, floor = inputs.as_generator(self.random_state), Floor(data.X, kind)
-        runs: dict[bytes, Run[MixtureFrame]] = {}
-        for _ in progress(range(n_init), say("work.start")):
-            init = starts.mixture_of_clusters(scaled_kmeans(floor, k, rng), floor)
-            clusters = np.unique(init.means, axis=0).tobytes()
-            if clusters not in runs:  # the same clusters would lead to the same fit
-                runs[clusters] = run_gmm(data, k, init, rng, max_iter, self.tol, kind)
-        sound = [run for run in runs.values() if not run.collapsed] or list(runs.values())
-        highest = max(run[-1].log_likelihood for run in sound)
-        best = next(run for run in sound if run[-1].log_likelihood >= highest - 1e-9 * n)
+        max_iter, tol = inputs.as_count(self.max_iter, "max_iter"), inputs.as_tolerance(self.tol)
+        floor = Floor(data.X, kind)
+        best: Any = mixture_search.best_run(data, floor, self._starts(floor, k), max_iter, tol)
 
-        weights, means, covariances = best[-1].mixture
-        self.weights_, self.means_ = weights.copy(), means.copy()
-        self.covariances_ = compact(covariances, kind)
-        self.converged_, self.n_iter_ = best.converged, best.updates
-        self.lower_bounds_ = [frame.log_likelihood / n for frame in best[2::2]]
+        self.weights_, self.means_, compact = (part.copy() for part in best[-1].compact)
+        self.covariances_ = covariances.to_public(compact, kind)
+        self.converged_, self.n_iter_, self.collapsed_ = (
+            best.converged,
+            best.updates,
+            best.collapsed,
+        )
+        self.lower_bounds_ = [frame.score / len(data.X) for frame in best[2::2]]
         self.lower_bound_ = self.lower_bounds_[-1]
-        self._keep(best)
+        replay = partial(mixture_search.replay, data, kind, best[0].compact, max_iter, tol)
+        again = partial(
+            run_gmm, data, k, init="random", max_iter=max_iter, tol=tol, covariance_type=kind
+        )
+        self._fitted(data, partial(_with_restart, replay, again), best.converged)
         if best.collapsed:
             warnings.warn(
-                say("estimator.collapsed", j=listed(best.collapsed)),
-                FitWarning,
-                stacklevel=2,
+                say("estimator.collapsed", j=listed(best.collapsed)), FitWarning, stacklevel=2
             )
         return self
 
-    def _per_row(self, step: Any, X: Any) -> Floats:
-        mixture = self._last_frame().mixture
-        return in_blocks(step, self.run_.k)(self._points(X), mixture)
+    def _starts(self, floor: Floor, k: int) -> Any:
+        X, d, params = floor.X, floor.X.shape[1], self.get_params()
+        n_init = 5 if str(self.n_init) == "auto" else inputs.as_count(self.n_init, "n_init")
+        given: dict[str, Any] = {}
+        if params["weights_init"] is not None:
+            given["weights"] = inputs.as_weights(self.weights_init, k)
+        if params["precisions_init"] is not None:
+            precisions = self._compact(self.precisions_init, k, d, "precisions_init")
+            given["covariances"] = (
+                1 / precisions if precisions.ndim == 2 else np.linalg.inv(precisions)
+            )
+        if params["means_init"] is None:
+            rng = inputs.as_generator(self.random_state)
+            return (
+                s._replace(**given) for s in mixture_search.varied_starts(floor, k, n_init, rng)
+            )
+        given["means"] = inputs.as_centers(self.means_init, d, k, "means_init")
+        if len(given) == 3:
+            return [Compact(**given)]
+        labels = Ruler(X).nearest(given["means"])[0]
+        if np.bincount(labels, minlength=k).min() > d:
+            return [starts.mixture_of_clusters(labels, floor)._replace(**given)]
+        wide = starts.random_mixture(given["means"], floor)  # some mean has too few points near it
+        return [Compact(*covariances.restricted(wide, self.covariance_type))._replace(**given)]
+
+    def _compact(self, public: Any, k: int, d: int, name: str) -> Floats:
+        kind = inputs.as_choice(self.covariance_type, "covariance_type", COVARIANCE_TYPES)
+        values, wanted = np.array(public, dtype=float), covariances.public_shape(k, d, kind)
+        if values.shape != wanted:
+            raise ValueError(say("input.shape", name=name, shape=values.shape, wanted=wanted))
+        compact = covariances.from_public(values, d, kind)
+        if compact.ndim == 3:
+            for j, matrix in enumerate(compact):
+                inputs.as_covariance(matrix, d, f"{name}[{j}]" if len(compact) > 1 else name)
+        elif not (np.isfinite(compact).all() and compact.min() > 0):
+            raise ValueError(say("input.not_positive", name=name))
+        return compact
+
+    def _mixture(self) -> Compact:
+        """From the attributes as they now stand."""
+        means = self._centers()
+        k, d = means.shape
+        shapes = self._compact(self.covariances_, k, d, "covariances_")
+        return Compact(inputs.as_weights(self.weights_, k), means, shapes)
+
+    def _look_at(self, X: Any) -> QuickSteps:
+        mixture = self._mixture()
+        points = self._points(X, mixture.means.shape[1])
+        return QuickSteps(points, self.covariance_type, once=True).look_at(mixture)
 
     def predict_proba(self, X: Any) -> Floats:
         """The responsibilities: each row's posterior probability of each component."""
-        return self._per_row(em.e_step, X)
+        return self._look_at(X).resp
 
     def predict(self, X: Any) -> Labels:
         """The most probable component for each row."""
@@ -224,7 +235,7 @@ class GaussianMixture(_Estimator):
 
     def score_samples(self, X: Any) -> Floats:
         """log p(x) for each row."""
-        return self._per_row(lambda X, mixture: em.log_sum_exp(em.log_joint(X, mixture)), X)
+        return self._look_at(X).logs
 
     def score(self, X: Any, y: Any = None) -> float:
         """The log-likelihood per point."""
@@ -232,12 +243,15 @@ class GaussianMixture(_Estimator):
 
     def sample(self, n_samples: int = 1) -> tuple[Points, Labels]:
         """New points drawn from the mixture, and the component that each came from."""
-        mixture, rng = self._last_frame().mixture, inputs.as_generator(self.random_state)
-        counts = rng.multinomial(inputs.as_count(n_samples, "n_samples"), mixture.weights)
+        (weights, means, shapes), rng = self._mixture(), inputs.as_generator(self.random_state)
+        counts = rng.multinomial(inputs.as_count(n_samples, "n_samples"), weights)
         labels = np.repeat(np.arange(len(counts)), counts)
-        X = rng.standard_normal((len(labels), self.n_features_in_))
-        for j, factor in enumerate(np.linalg.cholesky(mixture.covariances)):
-            X[labels == j] = mixture.means[j] + X[labels == j] @ factor.T
+        X = rng.standard_normal((len(labels), means.shape[1]))
+        if shapes.ndim == 2:
+            return means[labels] + X * np.sqrt(shapes)[labels], labels
+        factors = np.linalg.cholesky(shapes)
+        for j, mean in enumerate(means):
+            X[labels == j] = mean + X[labels == j] @ factors[j % len(factors)].T
         return X, labels
 
     def bic(self, X: Any) -> float:
@@ -250,5 +264,5 @@ class GaussianMixture(_Estimator):
         return float(-2 * self.score_samples(X).sum() + 2 * self._parameters())
 
     def _parameters(self) -> int:
-        k, d = self.means_.shape
-        return parameter_count(k, d, self.covariance_type)
+        k, d = self._centers().shape
+        return covariances.parameter_count(k, d, self.covariance_type)

@@ -25,8 +25,8 @@ def column_names(X: Any) -> tuple[str, ...] | None:
     return tuple(str(name) for name in names)
 
 
-def as_points(X: Any, name: str = "X") -> Points:
-    """A new (n, d) array of finite floats, stored column by column. 1-D input is one column."""
+def as_points(X: Any, name: str = "X", copy: bool = True) -> Points:
+    """An (n, d) array of finite floats. A copy is stored column by column. 1-D is one column."""
     raw = _as_table(X, name)
     names = column_names(X)
 
@@ -50,9 +50,11 @@ def as_points(X: Any, name: str = "X") -> Points:
                     )
                 ) from None
         raw = numbers
-    points = np.empty(raw.shape, order="F")
-    for rows in row_blocks(*raw.shape):  # changing the order is quicker a block at a time
-        points[rows] = raw[rows]
+    points = raw
+    if copy or raw.dtype != float:
+        points = np.empty(raw.shape, order="F")
+        for rows in row_blocks(*raw.shape):  # changing the order is quicker a block at a time
+            points[rows] = raw[rows]
     largest = max(-points.min(), points.max())
     if not largest <= LARGEST:
         row, column = np.argwhere(~(np.abs(points) <= LARGEST))[0]
@@ -142,8 +144,9 @@ def as_generator(seed: Any) -> np.random.Generator:
 def as_cluster_count(k: Any, X: Points, name: str = "k") -> int:
     """k, if X can be divided into that many clusters."""
     k = as_count(k, name)
-    ranges = np.ptp(X, axis=0)
-    for column in np.flatnonzero((ranges > 0) & (ranges < SMALLEST_RANGE)):
+    narrow = np.flatnonzero(np.abs(X[-1] - X[0]) < SMALLEST_RANGE)  # the others span enough
+    ranges = dict(zip(narrow, np.ptp(X[:, narrow], axis=0))) if len(narrow) else {}
+    for column in (column for column, span in ranges.items() if 0 < span < SMALLEST_RANGE):
         raise ValueError(
             say(
                 "input.too_narrow",
@@ -152,7 +155,7 @@ def as_cluster_count(k: Any, X: Points, name: str = "k") -> int:
                 smallest_range=SMALLEST_RANGE,
             )
         )
-    if len(set(map(tuple, X[: 4 * k].tolist()))) < k:  # the first few rows usually settle it
+    if len({row.tobytes() for row in X[: 4 * k] + 0.0}) < k:  # the first few rows usually settle it
         distinct = len(np.unique(X, axis=0))
         if distinct < k:
             raise ValueError(
@@ -247,6 +250,18 @@ def as_flips(flips: Any, heads: Points, most: int) -> int:
             say("input.heads_range", heads=heads[row, column], row=row, column=column, flips=flips)
         )
     return flips
+
+
+def as_sample_weight(weights: Any, n: int) -> Floats | None:
+    if weights is None:
+        return None
+    values = np.full(n, weights) if np.isscalar(weights) else np.asarray(weights)
+    if values.shape != (n,):
+        raise ValueError(say("input.shape", name="sample_weight", shape=values.shape, wanted=(n,)))
+    values = as_points(values, "sample_weight")[:, 0]
+    if values.min() < 0 or not values.any():
+        raise ValueError(say("input.sample_weight"))
+    return values
 
 
 def as_score(score: Any) -> float:

@@ -15,6 +15,7 @@ import numpy as np
 from ..core import em, medoids
 from ..words import counted, listed, say, translated_name
 from .arrays import Floats, Labels, Points, Step, in_blocks
+from .covariances import in_full
 from .inputs import as_points, column_names
 
 
@@ -119,6 +120,10 @@ class Frame:
         assignment = self.assignment
         return np.eye(self.run.k)[assignment] if np.ndim(assignment) == 1 else assignment
 
+    def forget(self) -> None:
+        """Keep the score and the events only."""
+        self.parameters = self.stored = None
+
     def standing(self) -> str:
         """The line of a run's summary that describes this frame."""
         raise NotImplementedError
@@ -195,6 +200,22 @@ class MixtureFrame(Frame):
 
     def results(self) -> dict[str, np.ndarray]:
         return {f"responsibility_{j}": resp for j, resp in enumerate(self.responsibilities.T)}
+
+
+class CompactFrame(MixtureFrame):
+    """It keeps only the numbers that its covariance type has, and shows them in full."""
+
+    @property
+    def parameters(self) -> Any:
+        return in_full(self.compact)
+
+    @parameters.setter
+    def parameters(self, mixture: Any) -> None:
+        self.compact = mixture
+
+    @property
+    def centers(self) -> Points:
+        return self.compact.means
 
 
 AnyFrame = TypeVar("AnyFrame", bound=Frame, covariant=True)

@@ -1,5 +1,6 @@
 """The one consumer of the core's loop: it keeps a frame for each state, and says when to stop."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,18 @@ from .record import AnyFrame, Event, Run, core_name
 
 
 def record(
-    run: Run[AnyFrame], algorithm: Algorithm, start: Any, max_iter: int, events: list[Event]
+    run: Run[AnyFrame],
+    algorithm: Algorithm,
+    start: Any,
+    max_iter: int,
+    events: list[Event],
+    brief: bool = False,
+    give_up: Callable[[Run[AnyFrame]], bool] = lambda run: False,
 ) -> Run[AnyFrame]:
-    """Fill `run` with frames. The wrappers around the steps leave their news in `events`."""
+    """Fill `run` with frames. The wrappers around the steps leave their news in `events`.
+
+    A `brief` record is for the estimators: it keeps the scores, but only the first and last state.
+    """
     X, previous = run.points, None
     keep = core_name(run.steps.assign) is None  # another's step may not give the same answer twice
 
@@ -29,15 +39,17 @@ def record(
             frame = add(parameters, algorithm.score(X, assignment, parameters))
             if frame.is_update:
                 continue
-            if keep:
+            if keep or brief:
                 frame.stored = assignment
+            for old in run[max(1, frame.index - 2) : frame.index] if brief else []:
+                old.forget()
             if previous is None:
                 pass
             elif algorithm.tol is not None:
                 run.converged = bool(abs(frame.score - run[-3].score) < algorithm.tol * len(X))
             elif _same(assignment, previous):
                 run.converged = _same(algorithm.update(X, assignment, parameters), parameters)
-            if run.converged or run.updates == max_iter:
+            if run.converged or run.updates == max_iter or (run.updates and give_up(run)):
                 break
             previous = assignment
     except StepFailed as failure:
@@ -52,5 +64,5 @@ def _same(new: Any, old: Any) -> bool:
     if isinstance(new, tuple):
         return all(map(_same, new, old))
     if new.dtype.kind == "i":
-        return np.array_equal(new, old)
+        return not (new != old).any()
     return bool(np.abs(new - old).max() <= 1e-10 * np.ptp(old) + 1e-15 * np.abs(old).max())

@@ -10,10 +10,12 @@ from ..core.coins import Coins
 from ..core.gmm import Mixture
 from ..words import say
 from . import inputs, safeguards, starts
-from .arrays import Floats, Labels, Points, Step, in_blocks
-from .covariances import COVARIANCE_TYPES, restrict
+from .arrays import Floats, Points, Step, in_blocks
+from .covariances import COVARIANCE_TYPES, in_full, restricted
 from .floor import Floor
-from .record import CentersFrame, Data, Event, MixtureFrame, Run, Steps
+from .mixture_search import kmeans_labels, scaled
+from .quick_em import Compact
+from .record import CentersFrame, CompactFrame, Data, Event, MixtureFrame, Run, Steps
 from .recorder import record
 from .watch import Watch
 
@@ -152,11 +154,12 @@ def run_gmm(
     watch = Watch(X, k, events, e_step=e_step, m_step=m_step, log_likelihood=log_likelihood)
     floor = Floor(X, kind)
     if not isinstance(init, str):
-        start = restrict(Mixture(*inputs.as_mixture_parts(init, X.shape[1], k)), kind)
+        start = Mixture(*inputs.as_mixture_parts(init, X.shape[1], k))
     elif inputs.as_choice(init, "init", ("random", "kmeans")) == "random":
         start = starts.random_mixture(kmeans.random_centers(X, k, rng), floor)
     else:
-        start = starts.mixture_of_clusters(scaled_kmeans(floor, k, rng), floor)
+        start = starts.mixture_of_clusters(kmeans_labels(scaled(floor), k, rng), floor)
+    start = Compact(*restricted(in_full(start), kind))
 
     plain = em.em(watch("m_step", safeguards.centered(gmm.m_step)), "Gaussian mixture", tol)
     update = _restricted(plain.update, kind, fixed)
@@ -164,14 +167,16 @@ def run_gmm(
         update = floor.under(update, events)
     care_for_empty = safeguards.leaving_empty if fixed else safeguards.restarting_empty
     algorithm = plain._replace(
-        assign=watch("e_step", in_blocks(plain.assign, k)),
+        assign=_given_in_full(watch("e_step", in_blocks(plain.assign, k))),
         update=_holding(care_for_empty(update, events), fixed),
-        score=_once_each(watch("log_likelihood", in_blocks(em.log_likelihood, k))),
+        score=_once_each(_given_in_full(watch("log_likelihood", in_blocks(em.log_likelihood, k)))),
     )
     written = watch.written(em.e_step), watch.written(gmm.m_step), watch.written(em.log_likelihood)
     settings = {"max_iter": max_iter, "tol": tol, "covariance_type": kind, "fixed": fixed}
     again = _again(run_gmm, data, k, init, **settings, **watch.given)
-    run = Run(data, k, Steps(plain.name, None, *written), MixtureFrame, again, fixed)
+    run: Run[MixtureFrame] = Run(
+        data, k, Steps(plain.name, None, *written), CompactFrame, again, fixed
+    )
     watch.flag_setbacks(record(run, algorithm, start, max_iter, events), "L", better=+1)
     return run
 
@@ -226,9 +231,14 @@ def _restricted(update: Step, covariance_type: str, fixed: tuple[str, ...]) -> S
             shifts = new.means - old.means
             wider = new.covariances + shifts[:, :, None] * shifts[:, None, :]
             new = Mixture(new.weights, old.means.copy(), wider)
-        return restrict(new, covariance_type)
+        return restricted(Compact(*new), covariance_type)
 
     return step
+
+
+def _given_in_full(step: Step) -> Step:
+    """The run keeps its covariances compact, but the textbook's steps take (k, d, d)."""
+    return lambda X, mixture: step(X, in_full(mixture))
 
 
 def _holding(update: Step, fixed: tuple[str, ...]) -> Step:
@@ -248,9 +258,3 @@ def _once_each(log_likelihood: Step) -> Step:
         return last[1]
 
     return score
-
-
-def scaled_kmeans(floor: Floor, k: int, rng: np.random.Generator) -> Labels:
-    """k-means labels that do not depend on the columns' units, as a start for EM."""
-    scaled = (floor.X - np.median(floor.X, axis=0)) / floor.scales
-    return run_kmeans(scaled, k, init=starts.greedy_centers(scaled, k, rng))[-1].labels

@@ -53,14 +53,15 @@ def centered(m_step: Step) -> Step:
     return step
 
 
-def relocating_empty(update: Step, events: list[Event]) -> Step:
+def relocating_empty(update: Step, events: list[Event], weights: Floats | None = None) -> Step:
     """Move each center that has no points to the point that is farthest from its own center."""
 
     def step(X: Points, labels: Labels, centers: Points) -> Points:
         moved = update(X, labels, centers)
-        empty = np.flatnonzero(np.bincount(labels, minlength=len(centers)) == 0).tolist()
+        empty = np.flatnonzero(np.bincount(labels, weights, len(centers)) == 0).tolist()
         if empty:
             distances = ((X - moved[labels]) ** 2).sum(axis=1)
+            distances = distances if weights is None else np.where(weights > 0, distances, 0)
             for j in empty:  # X has k distinct rows, so some distance is always above 0
                 moved[j] = X[distances.argmax()]
                 distances = np.minimum(distances, ((X - moved[j]) ** 2).sum(axis=1))

@@ -7,8 +7,10 @@ import numpy as np
 from ..words import say
 from .arrays import Floats, Labels, row_blocks
 from .inputs import as_points
-from .kernels import squared_distances
+from .kernels import Squares
 from .progress import progress
+
+MISSING = ("nan", "None", "<NA>", "NaT")
 
 
 def standardize(X: Any) -> Any:
@@ -23,7 +25,11 @@ def standardize(X: Any) -> Any:
     points /= np.where(sd > 0, sd, 1)
     if getattr(X, "columns", None) is None:
         return points
-    return type(X)(points, columns=X.columns, **({"index": X.index} if hasattr(X, "iloc") else {}))
+    if hasattr(X, "iloc"):  # pandas
+        return type(X)(points, columns=X.columns, index=X.index)
+    if hasattr(X, "schema"):  # polars
+        return type(X)(dict(zip(X.columns, points.T)))
+    return type(X)(points, columns=X.columns)
 
 
 def _numbered(labels: Any, n: int) -> Labels:
@@ -31,12 +37,27 @@ def _numbered(labels: Any, n: int) -> Labels:
     values = np.asarray(labels)
     if values.shape != (n,):
         raise ValueError(say("input.label_count", shape=values.shape, n=n))
-    if values.dtype.kind in "fO":
-        for row, value in enumerate(values):
-            if str(value) in ("nan", "None", "<NA>") and not isinstance(value, str):
-                raise ValueError(say("input.label_missing", row=row))
-        values = values.astype(str)
-    return np.unique(values, return_inverse=True)[1]
+    if values.dtype.kind == "O":  # equal labels are one, whatever their types
+        numbers = {value: number for number, value in enumerate(dict.fromkeys(values.tolist()))}
+        codes = np.fromiter(map(numbers.__getitem__, items := values.tolist()), np.intp, len(items))
+        absent = [n for v, n in numbers.items() if not isinstance(v, str) and str(v) in MISSING]
+        missing = np.isin(codes, absent)
+    elif _small_counts(values):  # no sorting needed
+        whole = values.astype(np.intp)
+        return (np.cumsum(np.bincount(whole) > 0) - 1)[whole]
+    else:
+        missing, codes = values != values, np.unique(values, return_inverse=True)[1]
+    if missing.any():
+        raise ValueError(say("input.label_missing", row=missing.argmax()))
+    return codes
+
+
+def _small_counts(values: np.ndarray) -> bool:
+    if values.dtype.kind not in "biuf" or not len(values):
+        return False
+    return bool(
+        values.min() >= 0 and values.max() <= len(values) and (values == values.astype(int)).all()
+    )
 
 
 def silhouette_samples(X: Any, labels: Any) -> Floats:
@@ -51,10 +72,13 @@ def silhouette_samples(X: Any, labels: Any) -> Floats:
     sizes = np.bincount(labels)
     if len(sizes) < 2:
         raise ValueError(say("input.one_cluster"))
-    by_cluster = np.asfortranarray(X[np.argsort(labels)])
+    to_all = Squares(X[np.argsort(labels)])
     totals = np.empty((len(X), len(sizes)))  # from each point to all the points of each cluster
-    for rows in progress(row_blocks(len(X), len(X) // 4 + 1), say("work.silhouette")):
-        distances = np.sqrt(squared_distances(by_cluster, X[rows]).T)
+    for rows in progress(
+        row_blocks(len(X), min(len(X), 2**16 // max(4, X.shape[1] // 2))), say("work.silhouette")
+    ):
+        squares = to_all(X[rows])
+        distances = np.sqrt(squares, out=squares)
         totals[rows] = np.add.reduceat(distances, sizes.cumsum() - sizes, axis=1)
     own = np.arange(len(X)), labels
     a = totals[own] / np.maximum(sizes[labels] - 1, 1)
@@ -79,10 +103,11 @@ def adjusted_rand_index(labels_a: Any, labels_b: Any) -> float:
     a, b = _numbered(labels_a, n), _numbered(labels_b, n)
 
     def pairs(labels: Labels) -> int:
-        sizes = np.unique(labels, return_counts=True)[1]
+        few = labels.max(initial=0) <= 10 * n
+        sizes = np.bincount(labels) if few else np.unique(labels, return_counts=True)[1]
         return int((sizes * (sizes - 1) // 2).sum())
 
-    in_a, in_b, in_both = pairs(a), pairs(b), pairs(a * n + b)
+    in_a, in_b, in_both = pairs(a), pairs(b), pairs(a * (b.max(initial=0) + 1) + b)
     if in_a == in_b == in_both:
         return 1.0
     by_chance = in_a * in_b / (n * (n - 1) / 2)

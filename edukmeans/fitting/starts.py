@@ -2,43 +2,48 @@
 
 import numpy as np
 
-from ..core import gmm
 from ..core.gmm import Mixture
-from .arrays import Labels, Points, in_blocks, row_blocks
-from .covariances import restrict
-from .floor import Floor, floor_covariances
-from .kernels import squared_distances
-from .safeguards import centered
-
-CANDIDATES = 20
+from .arrays import Floats, Labels, Points
+from .covariances import in_full, restricted
+from .floor import Floor
+from .kernels import Squares
+from .quick_em import Compact, weighted_fit
 
 
-def greedy_centers(X: Points, k: int, rng: np.random.Generator) -> Points:
+def greedy_centers(
+    squares: Squares,
+    k: int,
+    rng: np.random.Generator,
+    candidates: int = 20,
+    weights: Floats | None = None,
+    kept: Points | None = None,
+) -> Points:
     """k-means++, but draw several candidates for each center and keep the one with least J."""
-    chosen = [rng.integers(len(X))]
-    nearest = np.full(len(X), np.inf)
-    while len(chosen) < k:
-        to_newest = in_blocks(squared_distances, k)(X, X[chosen[-1:]])[:, 0]
-        nearest = np.minimum(nearest, to_newest)
-        rows = rng.choice(len(X), CANDIDATES, p=nearest / nearest.sum())
-        candidates, J = X[rows], np.zeros(CANDIDATES)
-        for block in row_blocks(len(X), CANDIDATES):
-            distances = squared_distances(X[block], candidates)
-            J += np.minimum(distances, nearest[block, None], out=distances).sum(axis=0)
-        chosen.append(rows[np.argmax(J.min() * (1 + 1e-9) >= J)])  # rounding must not pick
-    return X[chosen]
+    X, centers = squares.X, [] if kept is None else list(kept)
+    weights = np.ones(len(X)) if weights is None else weights
+    nearest = np.inf if kept is None else squares(kept).min(axis=0)
+    for draws in rng.random((k - len(centers), candidates)):
+        totals = (weights * nearest if centers else weights).cumsum()
+        points = X[totals[:-1].searchsorted(draws[: None if centers else 1] * totals[-1], "right")]
+        table = squares.rough(points)
+        J = (np.minimum(table, nearest, out=table) @ weights).tolist()
+        enough = min(J) + 1e-9 * abs(min(J))  # rounding must not pick
+        centers.append(points[next(place for place, each in enumerate(J) if each <= enough)])
+        gaps = X.T - centers[-1][:, None]
+        nearest = np.minimum(nearest, np.einsum("di,di->i", gaps, gaps))
+    return np.array(centers)
 
 
 def random_mixture(means: Points, floor: Floor) -> Mixture:
     """Equal, untilted Gaussians at the given means, each with half of the data's variance."""
     k = len(means)
-    shape = restrict(floor.whole, "diag").covariances / 2
-    covariances, _ = floor_covariances(shape.repeat(k, axis=0), floor.scales)
-    return Mixture(np.full(k, 1 / k), means, covariances)
+    mixture = Mixture(np.full(k, 1 / k), means, np.tile(floor.variances / 2, (k, 1)))
+    kind = "spherical" if floor.covariance_type == "spherical" else "diag"
+    return in_full(floor.above(restricted(mixture, kind)))
 
 
-def mixture_of_clusters(labels: Labels, floor: Floor) -> Mixture:
+def mixture_of_clusters(labels: Labels, floor: Floor) -> Compact:
     """One Gaussian fitted to each cluster: an M-step with responsibilities of 0 and 1."""
-    resp = (labels == np.arange(labels.max() + 1)[:, None]).T.astype(float)
-    mixture = restrict(centered(gmm.m_step)(floor.X, resp), floor.covariance_type)
-    return mixture._replace(covariances=floor_covariances(mixture.covariances, floor.scales)[0])
+    resp = (labels == np.unique(labels)[:, None]).T.astype(float)
+    mixture = weighted_fit(floor.X, resp, floor.covariance_type in ("diag", "spherical"))
+    return floor.above(restricted(mixture, floor.covariance_type))

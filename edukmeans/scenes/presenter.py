@@ -37,7 +37,7 @@ class Presenter(Generic[Shown]):
         self.alike = [
             other
             for other in beside
-            if (other.frame_type, other.steps.distance) == (run.frame_type, run.steps.distance)
+            if other.steps.distance is run.steps.distance
             and core_name(other.steps.score) == core_name(run.steps.score)
             and np.array_equal(other.X, run.X)
         ] or [run]

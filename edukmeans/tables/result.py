@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ..core.gmm import Mixture
-from ..fitting.estimators import FitWarning, GaussianMixture, KMeans
+from ..fitting.estimator_base import FitWarning
+from ..fitting.estimators import GaussianMixture, KMeans
 from ..fitting.record import Data, Run
 from ..fitting.runs import run_gmm, run_kmeans
 from .evidence import Evidence, weigh_evidence

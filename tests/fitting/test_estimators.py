@@ -13,7 +13,6 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_clustering, check_estimator
 
 import edukmeans as ek
-from edukmeans.fitting.covariances import compact
 
 ESTIMATORS = [ek.KMeans, ek.GaussianMixture]
 KINDS = ["full", "tied", "diag", "spherical"]
@@ -46,6 +45,11 @@ def test_every_kmeans_iteration_agrees(d):
     assert ours.n_iter_ == peer.n_iter_
     assert_allclose(ours.transform(data), peer.transform(data))
     assert ours.score(data[:9]) == pytest.approx(peer.score(data[:9]))
+
+
+def compact(matrices, kind):
+    variances = matrices.diagonal(axis1=1, axis2=2)
+    return [matrices, matrices[0], variances, variances[:, 0]][KINDS.index(kind)]
 
 
 def peer_mixture(start, kind, iterations):

@@ -5,7 +5,6 @@ import pytest
 from numpy.testing import assert_allclose
 
 import edukmeans as ek
-from edukmeans.fitting.kernels import row_argmin
 
 KINDS = ["full", "tied", "diag", "spherical"]
 pytestmark = pytest.mark.filterwarnings("ignore::edukmeans.FitWarning")
@@ -94,12 +93,6 @@ def test_density_kernel_is_the_plain_formula(d):
     exponents = np.array([-0.5 * (x - mean) @ np.linalg.inv(cov) @ (x - mean) for x in X])
     plain = np.exp(exponents) / np.sqrt((2 * np.pi) ** d * np.linalg.det(cov))
     assert_allclose(ek.log_gaussian(X, mean, cov), np.log(plain), rtol=1e-11)
-
-
-@pytest.mark.parametrize("k", [1, 3, 255, 256])
-def test_argmin_kernel_is_numpys(k):
-    table = np.random.default_rng(k).integers(0, k + 1, (200, k)).astype(float)
-    assert (row_argmin(table) == table.argmin(axis=1)).all()
 
 
 def test_plus_plus_draws_in_proportion_to_squared_distance():

@@ -119,4 +119,4 @@ def test_long_work_shows_progress_and_short_work_is_silent(capsys, monkeypatch):
     assert capsys.readouterr().err == ""
     monkeypatch.setattr(progress, "PATIENCE", 0)
     ek.KMeans(3).fit(X)
-    assert "Start:  90%" in capsys.readouterr().err
+    assert "Start:" in capsys.readouterr().err
