@@ -5,6 +5,7 @@ import io
 import tempfile
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -34,16 +35,25 @@ def writing(folder: Path) -> None:
 
 
 def reading(folder: Path) -> None:
-    heading("`read_table` on 8 columns", "seconds", "÷ `pandas.read_csv`", "peak MB")
-    for n in (20_000, 200_000):
-        path = folder / "table.csv"
-        pd.DataFrame(np.random.default_rng(0).normal(size=(n, 8))).add_prefix("x").to_csv(
-            path, index=False, float_format="%.6f"
-        )
+    heading("`read_table` on 8 columns", "ms", "÷ `pandas.read_csv`", "peak MB")
+    german: dict[str, Any] = {"sep": ";", "decimal": ","}
+    for n, kind in [
+        (20_000, "numbers"),
+        (200_000, "numbers"),
+        (200_000, "mixed"),
+        (200_000, "decimal commas"),
+    ]:
+        rng, path = np.random.default_rng(0), folder / "table.csv"
+        table = pd.DataFrame(rng.normal(size=(n, 8))).add_prefix("x")
+        if kind == "mixed":
+            table["x0"], table["x1"] = [f"name {i}" for i in range(n)], rng.integers(99, size=n)
+            table.loc[::7, "x7"] = np.nan
+        options = german if "commas" in kind else {}
+        table.to_csv(path, index=False, float_format="%.6f", na_rep="NA", **options)
         read = partial(ek.read_table, path)
-        ours, theirs = side_by_side(read, partial(pd.read_csv, path), rounds=3)
-        size = f"{n:,} rows, {path.stat().st_size / 1e6:.1f} MB"
-        row(size, f"{ours:.1f}", f"{ours / theirs:.0f}", f"{peak_megabytes(read):.0f}")
+        ours, theirs = side_by_side(read, partial(pd.read_csv, path, **options), rounds=3)
+        size = f"{n:,} rows, {path.stat().st_size / 1e6:.1f} MB, {kind}"
+        row(size, f"{ours * 1e3:.0f}", f"{ours / theirs:.1f}", f"{peak_megabytes(read):.0f}")
 
 
 if __name__ == "__main__":

@@ -104,7 +104,8 @@ def cluster(args: argparse.Namespace) -> int:
     suffixes = itertools.chain([""], (f"-{n}" for n in itertools.count(2)))
     fresh = (Path(f"{args.file.stem}-clusters{suffix}") for suffix in suffixes)
     folder = result.save(out or next(path for path in fresh if not path.exists()))
-    print(say("cli.wrote_results", folder=folder))
+    names = sorted(path.name for path in folder.glob("labelled.*"))
+    print(say("cli.wrote_results", names=", ".join(names), folder=folder))
     return 0
 
 

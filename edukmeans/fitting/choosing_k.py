@@ -1,7 +1,7 @@
 """Fit several values of k, and score each."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,24 +57,51 @@ def score_text(score: float, decimals: int, absent: str = "-") -> str:
     return absent if np.isnan(score) else f"{score:.{decimals}f}"
 
 
+def search_k(score: Callable[[int], float], least: int, most: int) -> tuple[Floats, bool]:
+    """The scores of k = 1, 2, ... up to `least`, and then for as long as they may yet improve.
+
+    Higher is better. The search goes on until it is well past the best k, and no longer rising.
+    Also says whether it was cut off at `most`.
+    """
+    scores, going = [], False
+    for k in progress(range(1, most + 1), say("work.k")):
+        scores.append(score(k))
+        known = np.nan_to_num(scores, nan=-np.inf)
+        best = int(known.argmax()) + 1
+        rising = k > 5 and known[-3:].mean() > known[-6:-3].mean() + 0.005
+        going = k < best + max(3, best // 3) or rising
+        if k >= least and not going:
+            break
+    return np.array(scores), bool(going and best > 1 and best > most - 2)
+
+
 def compare_k(
     X: Any, ks: Iterable[int] | None = None, seed: Any = 0, covariance_type: str = "full"
 ) -> KComparison:
-    """Score each k in `ks` (by default 1 to 8) by J, silhouette and BIC. `ek.plot` draws it."""
-    data = Data.of(X)
-    if ks is None:
-        ks = range(1, min(8, len(np.unique(data.X, axis=0))) + 1)
-    if not isinstance(ks, Iterable):
-        raise ValueError(say("compare.not_a_list", ks=ks))
-    values = sorted({inputs.as_cluster_count(k, data.X) for k in ks})
-    if not values:
-        raise ValueError(say("compare.empty"))
+    """Score each k in `ks` by J, silhouette and BIC. `ek.plot` draws it.
+
+    By default k goes from 1 to 8, and on while the silhouette improves.
+    """
+    data, table = Data.of(X), []
     rows = inputs.as_generator(seed).permutation(len(data.X))[:SILHOUETTE_ROWS]
-    scores = []
-    for k in progress(values, say("work.k")):
+
+    def score(k: int) -> float:
         clusters, s = try_kmeans(data, k, seed, rows)
-        scores.append((clusters.inertia_, s, try_mixture(data, k, seed, covariance_type)[1]))
-    return KComparison(np.array(values), *np.array(scores).T)
+        table.append((k, clusters.inertia_, s, try_mixture(data, k, seed, covariance_type)[1]))
+        return s
+
+    if ks is None:
+        distinct = len(np.unique(data.X, axis=0))
+        search_k(score, 8, min(distinct, max(8, min(30, distinct // 5))))
+    elif not isinstance(ks, Iterable):
+        raise ValueError(say("compare.not_a_list", ks=ks))
+    else:
+        for k in progress(sorted({inputs.as_cluster_count(k, data.X) for k in ks}), say("work.k")):
+            score(k)
+    if not table:
+        raise ValueError(say("compare.empty"))
+    tried, *scores = np.array(table).T
+    return KComparison(tried.astype(int), *scores)
 
 
 def _quietly(model: Any, data: Data) -> Any:

@@ -12,8 +12,15 @@ import numpy as np
 
 from ..words import entry, listed, say
 from . import inputs
-from .arrays import Points
+from .arrays import Labels, Points, Step
 from .record import AnyFrame, Data, Run
+
+REPLAY = {
+    "run_",
+    "_replay",
+    "_again",
+    "_order",
+}  # what holds the training rows, or serves those that do
 
 
 class FitWarning(UserWarning):
@@ -32,7 +39,7 @@ class Estimator(Generic[AnyFrame]):
     """`CENTERS` names the fitted (k, d) attribute."""
 
     CENTERS: str
-    _replay: Callable[[], Run[AnyFrame]] | None = None
+    _replay: Callable[[Labels], Run[AnyFrame]] | None = None  # takes the order of the clusters
 
     @property
     def run_(self) -> Run[AnyFrame]:
@@ -41,7 +48,8 @@ class Estimator(Generic[AnyFrame]):
             self._centers()
             if self._replay is None:
                 raise AttributeError(say("estimator.no_run"))
-            vars(self)["run_"] = self._replay()
+            run = vars(self)["run_"] = self._replay(self._order)
+            run.again = self._again
         return vars(self)["run_"]
 
     @classmethod
@@ -87,15 +95,13 @@ class Estimator(Generic[AnyFrame]):
         return {
             name: np.array(value) if hasattr(value, "shape") and np.ndim(value) else value
             for name, value in vars(self).items()
-            if name not in ("run_", "_replay")
+            if name not in REPLAY
         }
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         twin = copy.copy(self)
         vars(twin).update(copy.deepcopy(vars(twin), memo))
-        vars(twin).update(
-            {name: vars(self)[name] for name in {"run_", "_replay"} & vars(self).keys()}
-        )
+        vars(twin).update({name: vars(self)[name] for name in REPLAY & vars(self).keys()})
         return twin
 
     def __sklearn_tags__(self) -> Any:
@@ -108,10 +114,11 @@ class Estimator(Generic[AnyFrame]):
             transformer_tags=TransformerTags() if transforms else None,
         )
 
-    def _fitted(self, data: Data, replay: Callable[[], Run[AnyFrame]], converged: bool) -> None:
+    def _fitted(self, data: Data, replay: Step, again: Step | None, converged: bool) -> None:
         for stale in ("run_", "feature_names_in_"):
             vars(self).pop(stale, None)
-        self._replay, self.n_features_in_ = replay, data.X.shape[1]
+        self._replay, self._again, self.n_features_in_ = replay, again, data.X.shape[1]
+        self._order = np.arange(len(getattr(self, self.CENTERS)))
         if data.columns:
             self.feature_names_in_ = np.array(data.columns, dtype=object)
         if not converged:

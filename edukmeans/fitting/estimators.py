@@ -17,14 +17,8 @@ from .floor import Floor
 from .kernels import Ruler, Squares
 from .quick_em import Compact, QuickSteps
 from .quick_kmeans import weighted_inertia
-from .record import CentersFrame, Data, MixtureFrame, Run
+from .record import CentersFrame, Data, MixtureFrame
 from .runs import run_gmm, run_kmeans
-
-
-def _with_restart(replay: Any, again: Any) -> Run:
-    run = replay()
-    run.again = None if run.variant else again
-    return run
 
 
 class KMeans(Estimator[CentersFrame]):
@@ -68,8 +62,17 @@ class KMeans(Estimator[CentersFrame]):
         self.inertia_, self.n_iter_ = found.J, min(found.updates + 1, max_iter)
         replay = partial(search.replay, data, weights, found, max_iter)
         again = partial(run_kmeans, data, k, init="random", max_iter=max_iter)
-        self._fitted(data, partial(_with_restart, replay, again), found.converged)
+        self._fitted(data, replay, again if weights is None else None, found.converged)
         return self
+
+    def _renumber(self, order: Labels) -> None:
+        """Make cluster order[j] cluster j, in `run_` too."""
+        self.cluster_centers_, self.labels_ = (
+            self.cluster_centers_[order],
+            np.argsort(order)[self.labels_],
+        )
+        self._order = self._order[order]
+        vars(self).pop("run_", None)
 
     def predict(self, X: Any) -> Labels:
         """The nearest center to each row."""
@@ -165,12 +168,21 @@ class GaussianMixture(Estimator[MixtureFrame]):
         again = partial(
             run_gmm, data, k, init="random", max_iter=max_iter, tol=tol, covariance_type=kind
         )
-        self._fitted(data, partial(_with_restart, replay, again), best.converged)
+        self._fitted(data, replay, again, best.converged)
         if best.collapsed:
             warnings.warn(
                 say("estimator.collapsed", j=listed(best.collapsed)), FitWarning, stacklevel=2
             )
         return self
+
+    def _renumber(self, order: Labels) -> None:
+        """Make component order[j] component j, in `run_` too."""
+        self.weights_, self.means_ = self.weights_[order], self.means_[order]
+        if self.covariance_type != "tied":
+            self.covariances_ = self.covariances_[order]
+        self.collapsed_ = tuple(sorted(np.argsort(order)[list(self.collapsed_)].tolist()))
+        self._order = self._order[order]
+        vars(self).pop("run_", None)
 
     def _starts(self, floor: Floor, k: int) -> Any:
         X, d, params = floor.X, floor.X.shape[1], self.get_params()

@@ -120,5 +120,8 @@ def best_run(
     return best
 
 
-def replay(data: Data, kind: str, start: Compact, max_iter: int, tol: float) -> Run[MixtureFrame]:
+def replay(
+    data: Data, kind: str, start: Compact, max_iter: int, tol: float, order: Labels
+) -> Run[MixtureFrame]:
+    start = Compact(*(part[order] if len(part) == len(order) else part for part in start))
     return quick_run(data, QuickSteps(data.X, kind), Floor(data.X, kind), start, max_iter, tol)

@@ -21,7 +21,7 @@ SAMPLE = 5000  # rows, for the restarts on data that has more than twice as many
 MERGED = 300  # up to this many rows, the search does not depend on their order or on copies
 # The starts take turns. A number is how many candidates each center has: greed alone lacks variety.
 SWAP = 0  # the best centers so far, with one of them moved
-TURNS = (20, 1, 20, 3, SWAP, SWAP, 20, SWAP, 1, SWAP)
+TURNS = (20, 3, 1, 3, 20, 2, 1, 3, SWAP, SWAP)
 PLAIN = Steps(kmeans.KMEANS.name, None, *kmeans.KMEANS[:3])
 
 
@@ -177,9 +177,12 @@ def _merged(X: Points, weights: Floats | None) -> tuple[Points, Floats]:
     return np.asfortranarray(X[order[fresh]]), totals.astype(float)
 
 
-def replay(data: Data, weights: Floats | None, found: Trial, max_iter: int) -> Run[CentersFrame]:
+def replay(
+    data: Data, weights: Floats | None, found: Trial, max_iter: int, order: Labels
+) -> Run[CentersFrame]:
     """The run that led to a result. Its single-point moves, if any, are one last update."""
-    events: list[Event] = []
+    found = found._replace(start=found.start[order], centers=found.centers[order])
+    labels, events = Ruler(data.X).nearest(found.centers)[0], list[Event]()
     X, k, score = data.X, len(found.start), partial(weighted_inertia, weights=weights)
     steps = PLAIN
     if weights is not None:
@@ -187,7 +190,7 @@ def replay(data: Data, weights: Floats | None, found: Trial, max_iter: int) -> R
     run = Run(data, k, steps, CentersFrame, variant=weights is not None)
     algorithm: Algorithm = quick_kmeans(Ruler(X), k, weights, events)._replace(score=score)
     record(run, algorithm, found.start, max_iter, events)
-    if not np.array_equal(run[-1].labels, found.labels):
-        for stored in (found.labels, None):
+    if not np.array_equal(run[-1].labels, labels):
+        for stored in (labels, None):
             run.frames.append(CentersFrame(run, len(run), found.centers, found.J, stored=stored))
     return run

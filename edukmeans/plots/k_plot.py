@@ -1,7 +1,6 @@
 """Scores against k."""
 
-from collections.abc import Mapping
-
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
@@ -11,8 +10,8 @@ from .canvas import Figure, new_figure
 from .style import ACCENT, INK, MUTED, Style
 
 
-def _panel(ax: Axes, ks: Labels, values: Floats, best: int | None, label: str = "") -> None:
-    ax.plot(ks, values, "o-", color=INK, label=label)
+def _panel(ax: Axes, ks: Labels, values: Floats, best: int | None) -> None:
+    ax.plot(ks, values, "o-", color=INK)
     ax.plot(ks[ks == best], values[ks == best], "o", ms=14, mfc="none", mec=ACCENT, mew=2)
     ax.set_xlabel("k")
     ax.margins(0.08)
@@ -36,14 +35,17 @@ def plot_comparison(scores: KComparison, lang: str) -> Figure:
     return figure
 
 
-def plot_scores(ks: Labels, lines: Mapping[str, Floats], best: int) -> Figure:
-    """The first line is the score, and any others are yardsticks for it."""
-    (name, values), *yardsticks = lines.items()
-    with Style()():
+def plot_scores(ks: Labels, name: str, values: Floats, best: int, to_beat: float) -> Figure:
+    """One score against k, and what the best k had to beat (or NaN)."""
+    style = Style()
+    with style():
         figure = new_figure((6.4, 3.2))
         ax = figure.subplots()
-        _panel(ax, ks, values, best, name)
-        for label, yardstick in yardsticks:
-            ax.plot(ks, yardstick, "--", color=MUTED, label=label)
-        ax.legend()
+        _panel(ax, ks, values, best)
+        ax.set_ylabel(name)
+        if np.isfinite(to_beat):
+            ax.plot(
+                best, to_beat, "_", ms=18, mew=2, color=MUTED, label=style.say("report.to_beat")
+            )
+            ax.legend(loc="lower right", bbox_to_anchor=(1, 1))
     return figure

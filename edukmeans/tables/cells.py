@@ -1,5 +1,6 @@
 """What one cell holds: a number, in any of the ways that people write one, or nothing."""
 
+import functools
 import re
 import unicodedata
 
@@ -8,7 +9,6 @@ class TableError(ValueError):
     """The file cannot be read without guessing. The message says where, and what to do."""
 
 
-NAME_THE_MARK = 'Name the decimal mark: decimal="," or decimal="." (in the shell, --decimal).'
 MISSING = {
     *["", "na", "n/a", "n.a.", "n.a", "nan", "null", "<na>", "missing", "\\n", "缺失"],
     *["-", "--", "---", "–", "—", "——", "?", "*", ".", "..", "...", "…", "/", "？"],
@@ -41,7 +41,10 @@ def tidy(cell: str) -> str:
     return _ACCOUNTANTS_MINUS.sub(r"-\1\2", cell)
 
 
+@functools.lru_cache(4096)  # the rows at the ends of a file are looked at many times
 def is_number(cell: str) -> bool:
+    if PLAIN.fullmatch(cell):
+        return True
     cell = tidy(cell)
     return bool(NUMBER["."].fullmatch(cell) or NUMBER[","].fullmatch(cell))
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable
-from itertools import count
+from itertools import count, pairwise
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,16 @@ PHONE = re.compile(r"phone|mobile|\btel\b|电话|手机|联系方式")
 DATE = re.compile(r"(?<!to )\b(date|datetime|timestamp)$|^date\b|日期$")
 YEAR = re.compile(r"(?<!per )\b(year|yr)$|^年$|(年份|年度)$")
 MONTH = re.compile(r"\b(month|period)$|(年月|月份)$")
+LABEL = re.compile(
+    r"\b(target|labels?|class(es)?|cluster|group|segment|species|variety|cultivar|diagnosis|outcome)"
+    r"( \d+| id)?$|^(类别|标签|分类|簇|品种)$"
+)
+CATEGORY = re.compile(
+    r"\b(sex|gender|type|category|region|status|channel|origin)$|(性别|类型|地区)$"
+)
+AMOUNT = re.compile(
+    r"income|salary|price|cost|spend|amount|revenue|sales|balance|popul|收入|金额|价"
+)
 DATE_TEXT = (
     r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}.*|"
     r".*\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W+\d+.*"
@@ -48,6 +58,7 @@ def is_named_like_an_id(name: str) -> bool:
 
 
 def reason_to_leave_out(name: str, column: pd.Series) -> str | None:
+    """What shows in the column by itself. The catalogue's section `reason` has the words."""
     present, words = column.dropna(), _words(name)
     if present.empty:
         return "empty"
@@ -57,7 +68,7 @@ def reason_to_leave_out(name: str, column: pd.Series) -> str | None:
         texts = present.head(200).astype(str)
         if texts.str.fullmatch(DATE_TEXT, case=False).all():
             return "dates"
-        return "an ID" if ID.search(words) or texts.str.isdigit().all() else "text"
+        return "id" if ID.search(words) or texts.str.isdigit().all() else "text"
     values = np.unique(present.to_numpy(float))
     if len(values) == 1:
         return "constant"
@@ -66,21 +77,91 @@ def reason_to_leave_out(name: str, column: pd.Series) -> str | None:
     if np.isfinite(values).all() and not (values % 1).any():
         distinct, n = len(values) == len(present), len(present)
         if ID.search(words) or (distinct and ID_IF_DISTINCT.search(words)):
-            return "an ID"
+            return "id"
         if PHONE.search(words) and values[0] >= 1e6:
-            return "an ID"
+            return "id"
         coordinate = n < 30 and re.fullmatch(r"[xyz] ?\d?", words)  # a small typed example
         counts_rows = np.ptp(values) < 1.1 * n or np.ptp(np.diff(values)) == 0
         long_enough = n >= 8 or (values[0] in (0, 1) and values[-1] <= n)
         if distinct and counts_rows and long_enough and not coordinate:
-            return "an ID or row number"
+            return "row_number"
         is_year = YEAR.search(words) and (abs(values - 2000) <= 200).all()
         is_month = MONTH.search(words) and _are_yyyymmdd(100 * values + 1)
         if is_year or is_month or _are_yyyymmdd(values):
             return "dates"
-    return "mostly missing" if 2 * len(present) < len(column) else None
+    return "mostly_missing" if 2 * len(present) < len(column) else None
 
 
 def _are_yyyymmdd(values: np.ndarray) -> bool:
     year, month, day = values // 10_000, values // 100 % 100, values % 100
     return bool(((abs(year - 2000) <= 100) & (abs(month - 6.5) < 6) & (abs(day - 16) < 16)).all())
+
+
+def share_a_range(numbers: pd.DataFrame) -> bool:
+    """Are these small whole numbers on one scale, as survey answers and pixels are?"""
+    low, high = numbers.min(), numbers.max()
+    spans_it = ((low == low.min()) & (high == high.max())).sum() >= max(2, 0.4 * (high > low).sum())
+    small = high.max() - low.min() <= (255 if numbers.shape[1] >= 16 else 20)
+    return bool(spans_it and small and (numbers.fillna(0) % 1 == 0).all(axis=None))
+
+
+def _is_label(name: str, column: pd.Series) -> bool:
+    whole = column.dtype.kind != "f" or (column.dropna() % 1 == 0).all()
+    return bool(
+        LABEL.search(_words(name)) and whole and column.nunique() <= min(100, len(column) / 2)
+    )
+
+
+def label_column(unused: pd.DataFrame) -> pd.Series | None:
+    return next(
+        (unused[n] for n in unused.columns if _is_label(n, unused[n]) and unused[n].nunique() > 1),
+        None,
+    )
+
+
+def reasons_to_leave_out(table: pd.DataFrame) -> dict[str, str]:
+    """Also what shows only beside the other columns."""
+    reasons = {name: reason_to_leave_out(name, table[name]) for name in table.columns}
+
+    def left() -> pd.DataFrame:
+        return table[[name for name, reason in reasons.items() if not reason]]
+
+    def drop(names: Iterable[str], reason: str, keep: int = 1) -> None:
+        if left().shape[1] - len(names := list(names)) >= keep:
+            reasons.update(dict.fromkeys(names, reason))
+
+    drop((name for name in left().columns if _is_label(name, table[name])), "label")
+    for before, name in pairwise(table.columns):  # our own output
+        if re.fullmatch(r"cluster(_\d+)? (distance|probability)(_\d+)?", f"{before} {name}"):
+            drop([name], "our_own")
+    numbers = left()
+    whole = numbers.loc[:, (numbers.fillna(0) % 1 == 0).all()]
+    if not (numbers.shape[1] >= 16 and share_a_range(numbers)):
+        counts, enough = whole.nunique(), len(table) / 4
+        named = [
+            n for n in whole.columns if CATEGORY.search(_words(n)) and counts[n] <= min(30, enough)
+        ]
+        two = numbers.columns[(numbers.nunique() == 2) & (len(table) >= 8)]
+        drop({*two, *named}, "category")
+        few = [n for n in whole.columns if not reasons[n] and counts[n] <= min(7, enough)]
+        drop(few, "category", keep=len(few) if len(few) >= 3 else 1)  # many of them are ratings
+        drop(
+            (n for n in whole.columns if not reasons[n] and _is_sparse_id(n, numbers)), "id", keep=2
+        )
+    return {name: reason for name, reason in reasons.items() if reason}
+
+
+def _is_sparse_id(name: str, numbers: pd.DataFrame) -> bool:
+    """Distinct large numbers, evenly spread, that have nothing to do with any other column."""
+    column = numbers[name].dropna()
+    n, values = len(column), np.sort(column.to_numpy(float))
+    if (
+        n < 30
+        or values[-1] < max(10_000, 10 * n)
+        or AMOUNT.search(_words(name))
+        or column.nunique() < 0.98 * n
+    ):
+        return False
+    evenness = np.abs((values - values[0]) / np.ptp(values) - np.linspace(0, 1, n)).max()
+    links = numbers.drop(columns=name).corrwith(column).abs()
+    return bool(evenness < 1.5 / n**0.5 and not (links > 3.3 / n**0.5).any())

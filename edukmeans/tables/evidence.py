@@ -1,42 +1,58 @@
-"""Does the data have real clusters, and how many?
+"""How many groups does the data have, and how real are they?
 
-Any data can be cut into k pieces. The pieces count as clusters only if they score better than
-shapeless data would, and if the points thin out between them.
+Any data can be cut into k pieces. The pieces are better than noise only if they score higher than
+the pieces of a shapeless cloud do. They are clear only if the points thin out between them.
 """
 
-import itertools
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..fitting.arrays import Floats, Labels, Points
-from ..fitting.choosing_k import try_kmeans, try_mixture
-from ..fitting.progress import progress
+from ..fitting.choosing_k import search_k, try_kmeans, try_mixture
+from ..fitting.covariances import COVARIANCE_TYPES, parameter_count
 from ..fitting.record import Data
-from ..words import say
+from ..fitting.scores import standardize
 
-MOST_K, SAMPLE = 10, 1000
+MANY, MOST_K, SAMPLE, CLOUDS = 10, 60, 1000, 8
+MARGIN = 0.03  # by which the silhouette must beat the clouds'
 
 
 @dataclass(frozen=True)
 class Evidence:
     ks: Labels
     scores: Floats  # the silhouette for k-means, BIC for a mixture
-    shapeless: Floats | None  # for k-means: the best silhouette of data with no clusters
-    gaps: list[tuple[int, int]]  # for each k: pairs of neighbours with a gap, and all k − 1 pairs
-    suggested: int  # 1 if there are no real clusters
+    gaps: list[int]  # for each k: how many of the k − 1 pairs of neighbours have a gap
+    kinds: list[str]  # for each k: the covariance type with the lowest BIC. Empty for k-means.
+    best: int
+    shapeless: float  # the silhouette that noise would reach, with the best k
+    grade: str  # "clear", "overlapping" or "noise"
     rows: int
+    at_limit: bool
+
+    @property
+    def suggested(self) -> int:
+        return 1 if self.grade == "noise" else self.best
 
 
-def _shapeless(X: Points, rng: np.random.Generator) -> Iterator[Points]:
-    """Clouds as large as X with no clusters: a box, a box along X's own axes, and a Gaussian."""
-    centered = X - X.mean(axis=0)
-    turned = centered @ np.linalg.svd(centered, full_matrices=False)[2].T
-    for _ in range(2):
-        yield rng.uniform(-1, 1, X.shape) * X.std(axis=0)
-        yield rng.uniform(-1, 1, turned.shape) * turned.std(axis=0)
-        yield rng.normal(size=turned.shape) * turned.std(axis=0)
+def _shapeless(X: Points, k: int, rng: np.random.Generator) -> float:
+    """The silhouette to beat: that of boxes or Gaussians of X's size and spread, with a margin."""
+    sd, spread = X.std(axis=0), np.linalg.svd(X - X.mean(axis=0), compute_uv=False)
+
+    def box() -> Points:
+        return standardize(rng.random(X.shape)) * sd
+
+    def gaussian() -> Points:
+        return np.linalg.qr(standardize(rng.normal(size=(len(X), len(spread))))).Q * spread
+
+    count = max(CLOUDS, min(30, 3000 // len(X)))
+    scores = np.array(
+        [
+            [try_kmeans(Data.of(cloud()), k, 0, n_init=3)[1] for _ in range(count)]
+            for cloud in (box, gaussian)
+        ]
+    )
+    return float((scores.mean(axis=1) + np.maximum(MARGIN, 2.5 * scores.std(axis=1))).max())
 
 
 def _has_gap(a: Points, b: Points, tilted: bool) -> bool:
@@ -53,46 +69,80 @@ def _has_gap(a: Points, b: Points, tilted: bool) -> bool:
     return middle < 0.6 * lower and lower - middle >= 2 * (lower + middle) ** 0.5
 
 
-def _gaps(X: Points, labels: Labels, tilted: bool) -> tuple[int, int]:
+def _gaps(X: Points, labels: Labels, tilted: bool) -> int:
     """Join the clusters up by the shortest links. How many of the links cross a gap?"""
-    apart = [X[labels == j] for j in np.unique(labels)]
-    joined, gaps = [apart.pop()], []
-    while apart:
-        links = itertools.product(joined, range(len(apart)))
-        a, at = min(
-            links, key=lambda link: np.linalg.norm(link[0].mean(0) - apart[link[1]].mean(0))
-        )
-        joined.append(apart.pop(at))
-        gaps.append(_has_gap(a, joined[-1], tilted))
-    return sum(gaps), len(gaps)
+    clusters = [X[labels == j] for j in np.unique(labels)]
+    means = np.array([cluster.mean(axis=0) for cluster in clusters])
+    lengths, joined, gaps = ((means[:, None] - means) ** 2).sum(axis=2), [0], 0
+    while len(joined) < len(clusters):
+        lengths[:, joined[-1]] = np.inf
+        a, b = divmod(int(lengths[joined].argmin()), len(clusters))
+        gaps += _has_gap(clusters[joined[a]], clusters[b], tilted)
+        joined.append(b)
+    return gaps
 
 
-def weigh_evidence(X: Points, steps: Floats, model: str, seed: int) -> Evidence:
-    """`steps` is, for a column of whole numbers, the distance in X between two of them, else 0."""
-    rng = np.random.default_rng(seed)
+def _sample(X: Points, steps: Floats, rng: np.random.Generator) -> Data:
     X = X[np.lexsort(X.T)]  # so that the order of the rows does not matter
     X = X[rng.permutation(len(X))[:SAMPLE]]
-    blurred = X + rng.uniform(-0.5, 0.5, X.shape) * steps  # rounding alone leaves no real gap
-    ks = np.arange(1, max(1, min(MOST_K, len(X) // 3, len(np.unique(X, axis=0)))) + 1)
-    clouds = list(_shapeless(X, rng))
-    scores, shapeless, gaps = np.full(len(ks), np.nan), np.full(len(ks), np.nan), []
-    for k in progress(ks.tolist(), say("work.k")):
-        if model == "gmm":
-            fit, scores[k - 1] = try_mixture(Data.of(blurred), k, seed)
-            labels = fit.predict(blurred)
-        else:
-            clusters, scores[k - 1] = try_kmeans(Data.of(X), k, seed)
-            labels = clusters.labels_
-            shapeless[k - 1] = max(try_kmeans(Data.of(c), k, seed, n_init=1)[1] for c in clouds)
-        gaps.append(_gaps(blurred, labels, model == "gmm"))
-    found, pairs = np.array(gaps).T
-    if model == "gmm":
-        best = np.nanargmin(scores) if not np.isnan(scores).all() else 0
-        return Evidence(ks, scores, None, gaps, int(ks[best]) if found[best] else 1, len(X))
-    real = (scores > shapeless + 0.01 + 0.3 / len(X) ** 0.5) & (3 * found >= pairs)
-    if not (real & (2 * found >= pairs)).any():
-        return Evidence(ks, scores, shapeless, gaps, 1, len(X))
+    return Data.of(X + rng.uniform(-0.5, 0.5, X.shape) * steps)  # rounding leaves no real gap
+
+
+def weigh_kmeans(X: Points, steps: Floats) -> Evidence:
+    """`steps` is, for a column of whole numbers, the distance in X between two of them, else 0.
+
+    It draws its own random numbers, so that the verdict cannot change with the user's seed.
+    """
+    rng, gaps, smallest = np.random.default_rng(0), list[int](), list[int]()
+    data = _sample(X, steps, rng)
+
+    def silhouette(k: int) -> float:
+        model, score = try_kmeans(data, k, 0)
+        gaps.append(_gaps(data.X, model.labels_, tilted=False))
+        smallest.append(np.bincount(model.labels_).min())
+        return score
+
+    scores, at_limit = search_k(silhouette, 20, _most_k(X))
+    ks = np.arange(1, len(scores) + 1)
+    if len(ks) == 1:
+        return Evidence(ks, scores, gaps, [], 1, np.nan, "noise", len(data.X), False)
     # The silhouette likes to merge near neighbours, so a finer split wins if every pair has a gap.
-    best = np.where(real, scores, -1).argmax()
-    finer = np.flatnonzero(real & (found == pairs) & (scores > 0.75 * scores[best]))
-    return Evidence(ks, scores, shapeless, gaps, int(ks[max([best, *finer])]), len(X))
+    # And many pieces with few gaps between them are only slices.
+    fair = np.where((ks <= MANY) | (2 * np.array(gaps) >= ks - 1), scores, np.nan)
+    finer = ks[(gaps == ks - 1) & (np.array(smallest) >= MANY) & (scores > 0.75 * np.nanmax(fair))]
+    best = int(max([np.nanargmax(fair) + 1, *finer]))
+    shapeless = _shapeless(data.X, best, rng)
+    clear = gaps[best - 1] == best - 1
+    grade = "noise" if scores[best - 1] <= shapeless else "clear" if clear else "overlapping"
+    return Evidence(ks, scores, gaps, [], best, shapeless, grade, len(data.X), at_limit)
+
+
+def weigh_mixtures(X: Points, steps: Floats) -> Evidence:
+    data, gaps, kinds = _sample(X, steps, np.random.default_rng(0)), list[int](), list[str]()
+    n, d = data.X.shape
+
+    def minus_bic(k: int) -> float:
+        affordable = [t for t in COVARIANCE_TYPES if parameter_count(k, d, t) < n * d / 2]
+        fits = [try_mixture(data, k, 0, kind) for kind in affordable or ["spherical"]]
+        model, bic = min(fits, key=lambda fit: np.nan_to_num(fit[1], nan=np.inf))
+        kinds.append(model.covariance_type)
+        gaps.append(_gaps(data.X, model.predict(data.X), tilted=kinds[-1] in ("full", "tied")))
+        return -bic
+
+    scores, at_limit = search_k(minus_bic, 6, _most_k(X))
+    ks, best = np.arange(1, len(scores) + 1), int(np.nan_to_num(scores, nan=-np.inf).argmax()) + 1
+    # BIC also spends several Gaussians on one box, so with no gap it needs a second opinion.
+    real = best > 1 and (gaps[best - 1] > 0 or weigh_kmeans(X, steps).grade != "noise")
+    grade = "noise" if not real else "clear" if gaps[best - 1] == best - 1 else "overlapping"
+    return Evidence(ks, -scores, gaps, kinds, best, np.nan, grade, n, at_limit)
+
+
+def _most_k(X: Points) -> int:
+    """A cluster needs about five rows."""
+    n = min(len(X), SAMPLE)
+    return max(
+        1,
+        min(
+            MOST_K, max(n // 5, min(n // 3, 6)), len(np.unique(X[:: len(X) // 20_000 + 1], axis=0))
+        ),
+    )

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..words import say
 from .cells import TableError, is_number, is_word
-from .grid import SPACES, TABS, Grid, Row
-from .totals import TOTAL, refuse_labelled_totals
+from .grid import Row
+from .totals import TOTAL
 
 NOTE = re.compile(
     r"[#*※†(（]|.*[:：]\s*\D|(notes?|sources?|end of|generated|exported)\b|"
@@ -20,8 +21,8 @@ FIRST_HEADING = re.compile(r"name|id|sample|item|subject|student|姓名|名称|�
 
 class Outline(NamedTuple):
     header: list[str]  # "" where a column has no name
-    rows: list[Row]  # all as wide as the header
-    notes: list[str]
+    rows: list[Row]  # those of the data that were given
+    end: int | None  # the number of the first row of notes
 
 
 def _filled(row: Row) -> int:
@@ -41,9 +42,9 @@ def _quoted(row: Row) -> str:
     return repr(text if len(text) <= 40 else text[:39] + "…")
 
 
-def outline(grid: Grid) -> Outline:
-    rows, notes = grid.rows, list(grid.notes)
-    sample = rows[:: len(rows) // 500 + 1]
+def outline(rows: list[Row], packed: bool, notes: list[str]) -> Outline:
+    """`rows` are the first and the last. If they are `packed`, an empty cell leaves no trace."""
+    sample = rows[:: len(rows) // 60 + 1]
     typical = [row for row in sample if any(map(is_number, row.cells))] or sample
     width = max(Counter(map(_reach, typical)).items(), key=lambda pair: pair[::-1])[0]
     numeric = [
@@ -51,7 +52,6 @@ def outline(grid: Grid) -> Outline:
         for c in range(max(map(_reach, typical)))
         if sum(is_number(_at(row, c)) - is_word(_at(row, c)) for row in typical) > 0
     ]
-    packed = grid.separator in (TABS, SPACES)  # so an empty cell leaves no trace
 
     top, header = _top(rows, numeric, width, packed, notes)
     end = len(rows)
@@ -60,10 +60,10 @@ def outline(grid: Grid) -> Outline:
             end = at
         elif _filled(rows[at]) > 1 or not is_word(next(filter(None, rows[at].cells))):
             break
-    notes += [f"Skipped row {row.number}, as a note: {_quoted(row)}." for row in rows[end:]]
+    notes += [say("table.skipped_note", row=row.number, text=_quoted(row)) for row in rows[end:]]
     body = rows[top:end]
     if not body:
-        raise TableError("The table has a header but no rows of data.")
+        raise TableError(say("table.no_data"))
 
     names = list(header.cells) if header else []
     if names[:1] == ["#"] and packed and len(names) > width:  # as numpy.savetxt writes it
@@ -73,10 +73,7 @@ def outline(grid: Grid) -> Outline:
     width = len(names) or (
         width if packed else Counter(len(row.cells) for row in body).most_common(1)[0][0]
     )
-    _make_rectangular(body, width, packed, notes)
-    names = names or [""] * width
-    refuse_labelled_totals(body)
-    return Outline(names, body, notes)
+    return Outline(names or [""] * width, body, rows[end].number if rows[end:] else None)
 
 
 def are_row_names(cells: list[str]) -> bool:
@@ -127,22 +124,25 @@ def _top(
     ):
         at = equals.pop()
     notes += [
-        f"Skipped row {row.number}, as a title: {_quoted(row)}."
+        say("table.skipped_title", row=row.number, text=_quoted(row))
         for row in rows[: first if at is None else at]
     ]
     if at is None:
         if any(map(is_word, rows[first].cells)):
-            notes.append(f"No header was found, so row {rows[first].number} was read as data.")
+            notes.append(say("table.no_header", number=rows[first].number))
         return first, None
     if any(is_number(_at(rows[at], c)) for c in numeric):
-        notes.append(f"Took row {rows[at].number} as the header, though it has numbers.")
+        notes.append(say("table.numeric_header", number=rows[at].number))
     for row in rows[at + 1 : first]:
         dashes = not any(map(is_word, row.cells))  # "no unit", all the way along
         for c in (c for c in numeric if is_word(_at(row, c)) or (dashes and _at(row, c) == "-")):
             raise TableError(
-                f"Row {row.number} has {row.cells[c]!r} in column {_at(rows[at], c) or c!r}, above "
-                "its numbers. If it is a row of units or a second header, delete it. "
-                "If it is data, correct that cell."
+                say(
+                    "table.units_row",
+                    row=row.number,
+                    cell=row.cells[c],
+                    column=_at(rows[at], c) or c,
+                )
             )
     return at + 1, rows[at]
 
@@ -194,23 +194,3 @@ def _is_note(row: Row, body: list[Row], numeric: list[int], width: int, packed: 
         or len(row.cells) == 1
         or len(start) > max(20, 2 * longest)
     )
-
-
-def _make_rectangular(body: list[Row], width: int, packed: bool, notes: list[str]) -> None:
-    short = []
-    for row in body:
-        if len(row.cells) == width:
-            continue
-        if packed or _reach(row) > width:
-            raise TableError(
-                f"Row {row.number} has {_reach(row)} cells, but the table has {width} columns. "
-                "Look there for a missing value, a stray separator or a decimal comma."
-            )
-        if len(row.cells) < width:
-            short.append(row)
-        row.cells[:] = (row.cells + [""] * width)[:width]
-    if short and len(short) < len(body):
-        notes.append(
-            f"Rows that end early were filled with missing values: {len(short)}, "
-            f"from row {short[0].number}."
-        )

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from ..fitting.record import Frame, Run
+from ..words import say
 from .columns import free_name
 
 
@@ -15,7 +16,7 @@ def point_table(run: Run | Frame) -> pd.DataFrame:
     """
     frame = run[-1] if isinstance(run, Run) else run
     if not isinstance(frame, Frame) or frame.index == 0:
-        raise ValueError("point_table needs a run, or any of its frames after the start.")
+        raise ValueError(say("view.needs_a_later_frame"))
     points = pd.DataFrame(frame.run.X, frame.run.data.index, list(frame.run.columns))
     return with_columns(points, {"cluster": frame.labels, **frame.results()})
 

@@ -1,5 +1,6 @@
 """From a table to the points that get clustered, with an account of what was done."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -11,18 +12,26 @@ import pandas as pd
 from ..fitting.arrays import Floats
 from ..fitting.inputs import column_names
 from ..fitting.record import Data
-from ..fitting.scores import standardize
-from .columns import reason_to_leave_out, unique_names
+from ..words import listed, number, say
+from .columns import label_column, reasons_to_leave_out, share_a_range, unique_names
 from .read import Table, read
+
+LATITUDE = re.compile(r"(.*[\W_])?lat(itude)?([\W_].*)?|.*纬度.*", re.I)
+LONGITUDE = re.compile(r"(.*[\W_])?(lon|lng|long|longitude)([\W_].*)?|.*经度.*", re.I)
+STAND_INS = [sign * (10**digits - 1) for digits in range(2, 8) for sign in (1, -1)]  # 99, −999, ...
+NAMED_OUTLIERS = 5
 
 
 @dataclass(frozen=True)
 class Prepared:
     table: Table
-    used: pd.DataFrame  # the chosen columns of the complete rows, in their own units
-    complete: np.ndarray  # for each row of the table, whether it is in `used`
-    data: Data  # what gets clustered
-    units: Floats  # how much of each column is one unit of `data`
+    chosen: pd.DataFrame  # the columns that are used, in their own units
+    far: np.ndarray  # for each of their cells, whether it is a far outlier
+    fitted: np.ndarray  # for each row, whether it is in `data`
+    data: Data  # what gets clustered: (chosen − origin) / units
+    origin: Floats
+    units: Floats
+    known: pd.Series | None  # a column of labels to compare with
     account: list[str]
 
 
@@ -30,63 +39,125 @@ def _table(source: Any, reading: dict[str, Any]) -> Table:
     if isinstance(source, str | PathLike):
         return read(source, **reading)
     if reading:
-        raise TypeError(f"{', '.join(reading)} can be given only with the name of a file.")
+        raise TypeError(say("cluster.needs_a_file", reading=listed(reading)))
     values = pd.DataFrame(source).infer_objects()
-    names = column_names(source) or [f"column {c}" for c in range(values.shape[1])]
+    names = column_names(source) or [say("axis.column", c=c) for c in range(values.shape[1])]
     values = values.set_axis(unique_names(names), axis="columns")
-    has_row_names = values.index.names != [None] or not values.index.equals(
-        pd.RangeIndex(len(values))
+    plain = values.index.names == [None] and values.index.equals(pd.RangeIndex(len(values)))
+    return Table(
+        values, lambda: values.reset_index(drop=plain, allow_duplicates=True), values.index, [], {}
     )
-    return Table(values, values.reset_index(allow_duplicates=True) if has_row_names else values, [])
 
 
-def _chosen(values: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
-    """The named columns. Letter case is ignored, and 'a,b' names two."""
-    known = {name.casefold(): name for name in values.columns} | {
-        name: name for name in values.columns
-    }
-    chosen = {}
+def _named(values: pd.DataFrame, columns: Sequence[str]) -> list[str]:
+    """Letter case is ignored, and 'a,b' names two."""
+    known = {name.casefold(): name for name in values} | {name: name for name in values}  # type: ignore[attr-defined]
+    names = []
     for given in map(str, [columns] if isinstance(columns, str) else columns):
         for part in [given] if given in known or given.casefold() in known else given.split(","):
-            name = known.get(part.strip()) or known.get(part.strip().casefold())
-            if name is None:
-                raise ValueError(
-                    f"There is no column {part!r}. The table has {list(values.columns)}."
-                )
-            chosen[name] = pd.to_numeric(values[name], errors="coerce")
-            if values[name].dtype.kind in "Mm" or chosen[name].count() < values[name].count():
-                raise ValueError(
-                    f"Column {name!r} does not hold numbers, so it cannot be clustered."
-                )
-    return pd.DataFrame(chosen)
+            if not (name := known.get(part.strip()) or known.get(part.strip().casefold())):
+                raise ValueError(say("cluster.no_column", part=part, values=list(values)))
+            names.append(str(name))
+    return list(dict.fromkeys(names))
+
+
+def _chosen(table: Table, columns: Sequence[str] | None, account: list[str]) -> pd.DataFrame:
+    values = table.values.copy(deep=False)
+    for name in table.faults:  # it is judged by the numbers that it does have
+        values[name] = pd.to_numeric(
+            values[name].str.replace(r"[,%]", "", regex=True), errors="coerce"
+        )
+    if columns is not None and len(columns):
+        names = _named(values, columns)
+    else:
+        reasons = reasons_to_leave_out(values)
+        names = [name for name in values.columns if name not in reasons]
+        left_out = listed(f"{name} ({say(f'reason.{why}')})" for name, why in reasons.items())
+        if not names:
+            raise ValueError(say("cluster.no_measurements", left_out=left_out))
+        if left_out:
+            account.append(say("cluster.left_out", left_out=left_out))
+    chosen = values[names].apply(pd.to_numeric, errors="coerce")
+    for name in names:
+        if name in table.faults:
+            raise table.faults[name]
+        if values[name].dtype.kind in "Mm" or chosen[name].count() < values[name].count():
+            raise ValueError(say("cluster.not_numbers", name=name))
+    return chosen.astype(float)
+
+
+def far_values(x: Floats) -> np.ndarray:
+    """The few values that lie beyond all the others by over twice their whole range."""
+    present = x[np.isfinite(x)]
+    if np.isin(present, STAND_INS).mean() < 0.25:  # a stand-in for "unknown" can be frequent
+        present = present[~np.isin(present, STAND_INS)]
+    few = max(1, len(present) // 50)
+    if len(present) < 12:
+        return np.zeros(len(x), dtype=bool)
+    low, high = np.partition(present, [few, -few - 1])[[few, -few - 1]]
+    return (high > low) & (np.abs(x - (low + high) / 2) > 2.5 * (high - low))
+
+
+def _units(used: pd.DataFrame, one_scale: bool, account: list[str]) -> Floats:
+    sd = used.std(ddof=0).where(used.max() > used.min(), 1)
+    north, east = ([n for n in used.columns if name.fullmatch(n)] for name in (LATITUDE, LONGITUDE))
+    if one_scale:
+        return np.ones(len(sd))
+    if len(north) == len(east) == 1 and used[north[0]].abs().max() <= 90:
+        shrink = np.cos(
+            np.radians(used[north[0]].mean())
+        )  # a degree of longitude is this much shorter
+        sd[north[0]] = (
+            np.sqrt((used[north[0]].var(ddof=0) + used[east[0]].var(ddof=0) * shrink**2) / 2) or 1
+        )
+        sd[east[0]] = sd[north[0]] / shrink
+        account.append(say("cluster.map", north=north[0], east=east[0]))
+    return sd.to_numpy()
 
 
 def prepare(source: Any, columns: Sequence[str] | None, scale: bool, **reading: Any) -> Prepared:
-    table = _table(source, reading)
-    values, account = table.values, []
-    if columns is not None and len(columns):
-        chosen = _chosen(values, columns)
-    else:
-        reasons = {name: reason_to_leave_out(name, values[name]) for name in values.columns}
-        left_out = ", ".join(f"{name} ({reason})" for name, reason in reasons.items() if reason)
-        chosen = values[[name for name, reason in reasons.items() if not reason]]
-        if not len(chosen.columns):
-            raise ValueError(
-                f"No column holds measurements to cluster. The table has: {left_out or 'nothing'}."
-            )
-        account += [f"Left out: {left_out}."] * bool(left_out)
-    complete = chosen.notna().all(axis="columns").to_numpy()
+    table, account = _table(source, reading), list[str]()
+    chosen = _chosen(table, columns, account)
+    X, complete, alike = (
+        chosen.to_numpy(),
+        chosen.notna().all(axis="columns").to_numpy(),
+        share_a_range(chosen),
+    )
     if not complete.any():
-        raise ValueError("Every row lacks a value in one of the columns. Choose fewer columns.")
-    used = chosen[complete].astype(float)
-    data = Data.of(standardize(used) if scale else used)
-    if scale:  # the pictures' axes are no longer in the columns' own units
-        data = data._replace(columns=tuple(f"{name} (z-score)" for name in used.columns))
-    how = "each standardised to mean 0 and sd 1" if scale else "in their own units"
-    account.append(f"Used, {how}: {', '.join(used.columns)}.")
+        raise ValueError(say("cluster.no_complete_row"))
+    Data.of(chosen[complete])  # it names a value that is infinite, or too large
+    far = np.column_stack([far_values(x) & complete & (not alike) for x in X.T])
+    if far.any(axis=1).sum() > 0.3 * complete.sum():  # so many are the data, and not outliers
+        far[:] = False
+    fitted = complete & ~far.any(axis=1)
+    used, how = chosen[fitted], "raw" if not scale else "alike" if alike else "standardised"
+    account.append(say(f"cluster.used_{how}", names=listed(used.columns)))
+    units = _units(used, how != "standardised", account)
+    origin = (
+        used.mean().where(used.max() > used.min(), used.max()).to_numpy()
+        if how == "standardised"
+        else np.zeros(len(units))
+    )
+    names = [
+        say("axis.scaled", name=name) if how == "standardised" else name for name in used.columns
+    ]
+    data = Data.of((used - origin) / units)._replace(columns=tuple(names))
+
+    skewed = used.columns[(used.skew().abs() > 2) & (used.nunique() > 10) & (not alike)]
+    if len(skewed):
+        account.append(say("cluster.skewed", skewed=listed(skewed)))
     if not complete.all():
-        account.append(
-            f"Rows left unlabelled for missing values: {(~complete).sum():,} of {len(values):,}."
-        )
-    sd = used.std(ddof=0).to_numpy()
-    return Prepared(table, used, complete, data, np.where(scale & (sd > 0), sd, 1), account)
+        account.append(say("cluster.unlabelled", count=(~complete).sum(), n=len(X)))
+    if far.any():
+        cells = [
+            say(
+                "cluster.far_cell",
+                value=number(X[i, c], 6),
+                row=table.rows[i],
+                name=chosen.columns[c],
+            )
+            for i, c in np.argwhere(far)[:NAMED_OUTLIERS]
+        ]
+        account.append(say("cluster.far", count=far.sum(), cells="; ".join(cells)))
+    known = label_column(table.values.drop(columns=chosen.columns))
+    return Prepared(table, chosen, far, fitted, data, origin, units, known, account)

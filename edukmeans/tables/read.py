@@ -1,10 +1,10 @@
 """`ek.read_table`: a file as people really save it, as a DataFrame."""
 
-import re
 import warnings
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,16 +12,14 @@ import pandas as pd
 from ..fitting.inputs import as_choice
 from ..fitting.progress import progress
 from ..words import say
-from .cells import MISSING, MISSING_NUMBER, NAME_THE_MARK, NUMBER, TableError, tidy, with_point
-from .columns import is_named_like_an_id, unique_names
-from .grid import read_grid
+from .body import Body
+from .cells import MISSING, NUMBER, TableError, is_number, tidy, with_point
+from .columns import unique_names
+from .grid import Grid, find_separator
+from .numbers import Cells
 from .outline import are_row_names, outline
-from .totals import refuse_unlabelled_totals
-
-CODE = re.compile(r"0\d+|\d{16,}")  # leading zeros, or more digits than a float keeps
-WITH_UNIT = re.compile(
-    r"-?\d[\d.,]*\s*[^\d\s/:.,-][^\d\s]{0,6}[23]?|(RMB|CNY|USD|EUR|GBP|JPY) ?\d[\d.,]*"
-)
+from .sources import BETWEEN_CELLS, Sheet, read_text
+from .totals import refuse_labelled_totals, refuse_unlabelled_totals
 
 
 class TableNote(UserWarning):
@@ -30,120 +28,14 @@ class TableNote(UserWarning):
 
 class Table(NamedTuple):
     values: pd.DataFrame
-    cells: pd.DataFrame  # as the file had them, but with decimal points; row names are a column
+    cells: Callable[
+        [], pd.DataFrame
+    ]  # as written, but with decimal points. Row names are a column.
+    rows: pd.Index  # what the user calls each row
     notes: list[str]
-
-
-class _Column:
-    """One column's cells, looked at one distinct value at a time."""
-
-    def __init__(self, name: str, cells: Any, row_numbers: list[int]) -> None:
-        self.name, self.row_numbers = name, row_numbers
-        self.codes, distinct = pd.factorize(np.array(cells, dtype=object))
-        self.texts: list[str] = list(distinct)
-        self.tidied = list(map(tidy, self.texts))
-        self.missing = np.array([text.casefold() in MISSING_NUMBER for text in self.texts])
-        self.reads = {mark: self._where(pattern, self.tidied) for mark, pattern in NUMBER.items()}
-        self.numbers = self.reads["."] | self.reads[","]
-
-    def _where(self, pattern: re.Pattern[str], texts: list[str]) -> np.ndarray:
-        return np.array([pattern.fullmatch(text) is not None for text in texts])
-
-    def count(self, which: np.ndarray) -> int:
-        return int(which[self.codes].sum())
-
-    def first(self, which: np.ndarray) -> str:
-        at = which[self.codes].argmax()
-        return (
-            f"Row {self.row_numbers[at]} has {self.texts[self.codes[at]]!r} in column {self.name!r}"
-        )
-
-    def is_numeric(self, notes: list[str]) -> bool:
-        words = ~self.numbers & ~self.missing
-        n_numbers, n_words = self.count(self.numbers), self.count(words)
-        if (codes := self._where(CODE, self.texts)).any() and all(
-            t.isalnum() for t, m in zip(self.texts, self.missing) if not m
-        ):
-            notes.append(f"{self.first(codes)}, so that column is kept as text, digit for digit.")
-            return False
-        if not n_words:
-            return True
-        if n_words <= min(n_numbers, max(2, n_numbers / 10)) and not is_named_like_an_id(self.name):
-            raise TableError(
-                f"{self.first(words)}, among numbers. Correct that cell, "
-                f"or empty it if the value is missing."
-            )
-        if (
-            10 * n_numbers >= n_words
-            or 2 * self.count(self._where(WITH_UNIT, self.texts)) > n_words
-        ):
-            notes.append(f"{self.first(words)}. Many cells are like it, so that column is text.")
-        return False
-
-    def marks(self) -> set[str]:
-        """The decimal marks under which every one of its numbers can be read."""
-        return {mark for mark, reads in self.reads.items() if (reads == self.numbers).all()}
-
-    def decimal(
-        self, given: str | None, elsewhere: set[str], separator: str, notes: list[str]
-    ) -> str:
-        marks = self.marks()
-        if len(marks) == 1 and (not given or given in marks):
-            return marks.pop()
-        if len(marks) < 2:
-            usual = given or max(".,", key=lambda mark: self.count(self.reads[mark]))
-            raise TableError(
-                f"{self.first(self.numbers & ~self.reads[usual])}, "
-                f"but the decimal mark is {usual!r}. "
-                "Write all of the column's numbers the same way."
-            )
-        unclear = self.numbers & np.array(["." in text or "," in text for text in self.tidied])
-        if given or not unclear.any():
-            return given or "."
-        commas = any("," in text for text, doubt in zip(self.tidied, unclear) if doubt)
-        if len(elsewhere) == 1 and (separator or commas):  # a workbook's own numbers have points
-            return next(iter(elsewhere))
-        if separator == "," and commas:
-            notes.append(f"{self.first(unclear)}. Its comma was read as marking thousands.")
-        elif commas or separator == ";" or (separator == "\t" and self.has_hundreds()):
-            raise TableError(
-                f"{self.first(unclear)}, where the mark could be for decimals or for thousands. "
-                + NAME_THE_MARK
-            )
-        return "."
-
-    def has_hundreds(self) -> bool:
-        """850 beside 8.162 suggests that the point marks thousands."""
-        return any(len(text) == 3 and text.isdecimal() for text in self.tidied)
-
-    def as_numbers(self, decimal: str) -> tuple[np.ndarray, np.ndarray]:
-        """The values, and the cells with decimal points."""
-        plain = [
-            with_point(text, decimal) if ok else "nan"
-            for text, ok in zip(self.tidied, self.numbers)
-        ]
-        values = np.array([float(text.replace("%", "e-2")) for text in plain])
-        percent = np.array([text.endswith("%") for text in plain])
-        if percent.any() and (bare := self.numbers & ~percent & (values != 0)).any():
-            rare = min(percent, bare, key=self.count)
-            raise TableError(
-                f"{self.first(rare)}, which mixes percentages with plain numbers. "
-                f"Write them all one way."
-            )
-        if (np.abs(values) < 2**53).all() and not (values % 1).any():
-            values = values.astype(np.int64)
-        cells = np.where(
-            self.numbers & (decimal == ","), np.array(plain, object), np.array(self.texts, object)
-        )
-        return values[self.codes], cells[self.codes]
-
-    def as_text(self) -> tuple[np.ndarray, np.ndarray]:
-        values = [None if text.casefold() in MISSING else text for text in self.texts]
-        return np.array(values, object)[self.codes], np.array(self.texts, object)[self.codes]
-
-
-def _names(header: list[str]) -> list[str]:
-    return unique_names(" ".join(cell.split()) or f"column {c}" for c, cell in enumerate(header))
+    faults: dict[str, TableError]  # of the columns that stay text because of a bad cell
+    sheet: Sheet | None = None  # then the columns of `cells` are named by their place in it
+    places: tuple[int, ...] = ()
 
 
 def read(
@@ -154,31 +46,105 @@ def read(
 ) -> Table:
     if decimal is not None:
         as_choice(decimal, "decimal", NUMBER)
-    grid = read_grid(Path(path).expanduser(), sheet, encoding, decimal)
-    header, rows, notes = outline(grid)
-    row_numbers = [row.number for row in rows]
-    kept = [
-        (name, cells)
-        for name, *cells in zip(header, *(row.cells for row in rows))
-        if name or any(cells)
+    notes: list[str] = []
+    text, book = read_text(Path(path).expanduser(), sheet, encoding, notes)
+    grid = Grid.of(text, BETWEEN_CELLS if book else find_separator(text, decimal))
+    if not (ends := grid.ends()):
+        raise TableError(say("table.empty", name=Path(path).name))
+    found = outline(ends, grid.packed, notes)
+    some = pd.DataFrame(
+        [row.cells for row in found.rows[:: len(found.rows) // 40 + 1]], dtype=object
+    )
+    hints = {
+        c: Cells("", some[c]).marks if c in some else {".", ","} for c in range(len(found.header))
+    }
+    mark = decimal or ("," if {","} in hints.values() and {"."} not in hints.values() else ".")
+    body = Body(grid, found, mark, notes)
+    refuse_labelled_totals(body.table)
+
+    kept = [c for c, name in enumerate(found.header) if name or body.table[c].notna().any()]
+    names = unique_names(
+        " ".join(found.header[c].split()) or say("axis.column", c=n) for n, c in enumerate(kept)
+    )
+    values = {c: body.table[c] for c in kept}
+    marks = {c: mark for c in kept if _can_be_trusted(body, values[c], hints[c] == {mark})}
+    words = [c for c in kept if c not in marks and _is_all_words(values[c])]
+    for c in words:
+        Cells(names[kept.index(c)], values[c].dropna().iloc[:200]).is_numeric(notes)  # for its note
+    texts = body.texts(
+        [c for c in kept if c not in marks and c not in words and not _is_text(values[c])]
+    )
+    evident = {mark for c in marks if hints[c] == {mark}}
+    doubtful, faults = {}, {}
+    for c in progress([c for c in kept if c not in marks], say("work.column")):
+        name, values[c] = names[kept.index(c)], texts[c] if c in texts else values[c]
+        try:
+            if c not in words and (cells := Cells(name, values[c])).is_numeric(notes):
+                doubtful[c] = cells
+                evident |= cells.marks if len(cells.marks) == 1 else set()
+        except TableError as fault:
+            faults[name] = fault
+    for c, cells in doubtful.items():
+        try:
+            marks[c] = cells.decimal(decimal, evident, grid.separator.strip(BETWEEN_CELLS), notes)
+            values[c] = pd.Series(cells.values(marks[c]), values[c].index)
+        except TableError as fault:
+            faults[cells.name] = fault
+            marks.pop(c, None)
+
+    tidied = {name: (_numbers if c in marks else _words)(values[c]) for name, c in zip(names, kept)}
+    table = pd.DataFrame(tidied).reset_index(drop=True)
+    if (
+        any(found.header)
+        and not found.header[kept[0]]
+        and len(kept) > 1
+        and are_row_names(list(map(str, table[names[0]])))
+    ):
+        table = table.set_index(names[0]).rename_axis(None)
+    refuse_unlabelled_totals(table, body.table.index, notes)
+
+    def as_written() -> pd.DataFrame:
+        cells = body.texts(kept).map(str.strip)
+        for c in (c for c in marks if marks[c] == ","):
+            cells[c] = [
+                with_point(tidy(cell), ",") if is_number(cell) else cell for cell in cells[c]
+            ]
+        return cells.set_axis(names, axis="columns").reset_index(drop=True)
+
+    return Table(table, as_written, body.table.index, notes, faults, book, tuple(kept))
+
+
+def _is_text(column: pd.Series) -> bool:
+    return pd.api.types.infer_dtype(column, skipna=True) == "string"
+
+
+def _can_be_trusted(body: Body, column: pd.Series, mark_is_evident: bool) -> bool:
+    """pandas also reads 007, inf and 1.250 as numbers, where we need to look."""
+    if column.dtype.kind not in "if" or column.abs().max() >= 1e15:
+        return False
+    return mark_is_evident or not (
+        body.has_leading_zeros or (column.dtype.kind == "f" and column.notna().any())
+    )
+
+
+def _is_all_words(column: pd.Series) -> bool:
+    some = column.dropna().iloc[:: len(column) // 300 + 1]
+    return _is_text(column) and len(some) > 20 and not any(map(is_number, some))
+
+
+def _numbers(column: pd.Series) -> pd.Series:
+    whole = (
+        column.dtype.kind == "f" and column.abs().max() < 2**53 and (column == column.round()).all()
+    )
+    return column.astype(np.int64) if whole else column
+
+
+def _words(column: pd.Series) -> pd.Series:
+    codes, distinct = pd.factorize(column)
+    texts = [
+        None if (text := cell.strip()).casefold() in MISSING else text for cell in distinct.tolist()
     ]
-    values: dict[str, np.ndarray] = {}
-    cells: dict[str, np.ndarray] = {}
-    named = list(zip(_names([name for name, _ in kept]), (texts for _, texts in kept)))
-    columns = [_Column(*each, row_numbers) for each in progress(named, say("work.column"))]
-    numeric = [column for column in columns if column.is_numeric(notes)]
-    evident = {mark for column in numeric if len(column.marks()) == 1 for mark in column.marks()}
-    for column in columns:
-        values[column.name], cells[column.name] = (
-            column.as_numbers(column.decimal(decimal, evident, grid.separator, notes))
-            if column in numeric
-            else column.as_text()
-        )
-    table = pd.DataFrame(values)
-    if any(header) and not kept[0][0] and len(kept) > 1 and are_row_names(kept[0][1]):
-        table = table.set_index(columns[0].name).rename_axis(None)
-    refuse_unlabelled_totals(table, row_numbers, notes)
-    return Table(table, pd.DataFrame(cells), notes)
+    return pd.Series(np.array([*texts, None], dtype=object)[codes], column.index)
 
 
 def read_table(
@@ -193,6 +159,8 @@ def read_table(
     a title, is reported in a warning. `decimal` is "." or ",", for when the file does not show it.
     """
     table = read(path, sheet, encoding, decimal)
+    for fault in table.faults.values():
+        raise fault
     if table.notes:
         warnings.warn("\n".join(table.notes), TableNote, stacklevel=2)
     return table.values

@@ -1,137 +1,148 @@
 """What a clustering found: as text for the terminal, and as one offline web page."""
 
+import numpy as np
 import pandas as pd
 
+from ..fitting.choosing_k import score_text
+from ..fitting.scores import adjusted_rand_index
+from ..plots import figures
 from ..plots.canvas import small_png
 from ..plots.k_plot import plot_scores
 from ..scenes.present import present
 from ..scenes.tex import PointWriter
 from ..widgets import html, show
 from ..widgets.stepper import run_show, run_still
-from ..words import say
-from .evidence import Evidence
+from ..words import counted, listed, number, say, sentences
 from .result import Result
 
-GAPS = "A gap is where the points clearly thin out between two neighbouring clusters."
+SHOWN_KS = 8  # in the terminal
 
 
 def verdict(result: Result) -> str:
+    evidence, asked = result.evidence, result.given_k
     if result.has_clusters:
-        asked = f" You asked for k = {result.k}." * bool(result.given_k)
-        return f"The evidence suggests k = {result.evidence.suggested}.{asked}"
-    finding = (
-        "No real clusters were found"
-        if result.evidence.rows >= 15
-        else "There are too few rows to show real clusters"
+        found = say(f"verdict.{evidence.grade}", k=evidence.best)
+        return sentences([found, say("verdict.asked", k=asked) if asked else ""])
+    found = say("verdict.noise" if evidence.rows >= 15 else "verdict.too_few")
+    return sentences(
+        [found, say("verdict.divided", k=asked) if result.k > 1 else say("verdict.undivided")]
     )
-    if result.k == 1:
-        return f"{finding}, so every row is in cluster 0. Give k to divide the rows anyway."
-    return f"{finding}. Treat these {result.k} groups as a convenient division, not a discovery."
 
 
-def advice(result: Result) -> str:
-    evidence = result.evidence
-    found, pairs = evidence.gaps[evidence.suggested - 1]
-    slices = "Some neighbours have no gap between them, and may be parts of one group. "
-    shapes = "k-means sees round clusters only: the model gmm can find long or unequal ones."
-    doubt = found < pairs or not result.has_clusters
-    return (slices * (found < pairs) + shapes * (doubt and evidence.shapeless is not None)).strip()
+def grounds(result: Result) -> list[str]:
+    """Why that is the verdict."""
+    evidence, lines = result.evidence, [say(f"grounds.{result.SCORE}")]
+    score = evidence.scores[evidence.best - 1]
+    if not np.isnan(evidence.shapeless):
+        key = "beats" if result.has_clusters else "falls_short"
+        lines.append(say(f"grounds.{key}", k=evidence.best, score=score, noise=evidence.shapeless))
+    if evidence.rows < len(result.prepared.data.X):
+        lines.append(say("grounds.sample", rows=evidence.rows))
+    if evidence.at_limit:
+        lines.append(say("grounds.limit", k=evidence.ks[-1]))
+    if evidence.grade != "clear" and not evidence.kinds:
+        lines.append(say("grounds.shapes"))
+    return lines
 
 
-def method(evidence: Evidence) -> str:
-    if evidence.shapeless is None:
-        return f"A lower BIC is better. {GAPS}"
-    return f"Real clusters have a higher silhouette than shapeless data of the same size. {GAPS}"
-
-
-def evidence_table(evidence: Evidence) -> pd.DataFrame:
-    table = {"k": evidence.ks.astype(str).tolist()}
-    if evidence.shapeless is None:
-        table["BIC"] = [f"{bic:.1f}".replace("nan", "collapsed") for bic in evidence.scores]
-    else:
-        table["silhouette"] = [f"{score:.3f}" for score in evidence.scores]
-        table["shapeless"] = [f"{score:.3f}" for score in evidence.shapeless]
-    table["gaps"] = [f"{found} of {pairs}" for found, pairs in evidence.gaps]
-    return pd.DataFrame(table).iloc[0 if evidence.shapeless is None else 1 :]
+def evidence_table(result: Result, most: int = 99) -> pd.DataFrame:
+    """The best few k, in order."""
+    evidence, sign = result.evidence, 1 if result.evidence.kinds else -1
+    table = {
+        "k": evidence.ks,
+        result.SCORE: [score_text(s, 1 if evidence.kinds else 3) for s in evidence.scores],
+    }
+    if evidence.kinds:
+        table[say("cluster.covariances")] = evidence.kinds
+    table[say("cluster.gaps")] = [
+        say("cluster.some_of", some=g, all=k - 1) for k, g in zip(evidence.ks, evidence.gaps)
+    ]
+    best = {*np.argsort(sign * evidence.scores)[:most].tolist(), evidence.best - 1}
+    return pd.DataFrame(table).iloc[[at for at in sorted(best) if at or evidence.kinds]]
 
 
 def fit_lines(result: Result) -> list[str]:
-    run, last = result.run, result.run[-1]
-    if result.model == "kmeans":
-        J = f"{last.objective:.3f}" if last.objective >= 1 else f"{last.objective:.4g}"
-        lines = [f"k-means with k = {run.k}: J = {J}"]
-    else:
-        lines = [f"Gaussian mixture with k = {run.k}: log-likelihood = {last.log_likelihood:.3f}"]
-    if not run.converged:
-        lines.append(f"The fit had not converged after {run.updates} updates.")
-    if run.collapsed:
-        lines.append(
-            f"Cluster {', '.join(map(str, run.collapsed))} collapsed onto rows that share a value, "
-            "so its probabilities mean little. Try a smaller k, or k-means."
-        )
+    model = result.model
+    if hasattr(model, "inertia_"):
+        J = f"{model.inertia_:.3f}" if model.inertia_ >= 1 else number(model.inertia_)
+        return [say("cluster.kmeans", k=result.k, J=J)]
+    L = model.lower_bound_ * len(result.prepared.data.X)
+    lines = [say("cluster.mixture", k=result.k, kind=model.covariance_type, L=L)]
+    if not model.converged_:
+        lines.append(say("cluster.not_converged", updates=model.n_iter_))
+    if model.collapsed_:
+        lines.append(say("cluster.collapsed", j=listed(model.collapsed_)))
+    if not result.sizes.all():
+        lines.append(say("cluster.empty", j=listed(np.flatnonzero(result.sizes == 0))))
     return lines
 
 
 def profiles(result: Result) -> pd.DataFrame:
     """A column for each cluster, so that a wide table still fits on a screen."""
-    write = PointWriter(result.prepared.used.to_numpy())
+    write = PointWriter(result.prepared.chosen[result.prepared.fitted].to_numpy())
     cells = [
-        [f"{size:,}", *write.cells(center)]
-        for size, center in zip(result.sizes, result.centers.to_numpy())
+        [f"{size:,}", *write.cells(at)] for size, at in zip(result.sizes, result.centers.to_numpy())
     ]
-    return pd.DataFrame(
-        cells, [f"cluster {j}" for j in range(result.k)], ["rows", *result.centers.columns]
-    ).T
+    names = [say("cluster.name", j=j) for j in range(result.k)]
+    return pd.DataFrame(cells, names, [say("cluster.rows"), *result.centers.columns]).T
+
+
+def comparison(result: Result) -> tuple[str, pd.DataFrame] | None:
+    """How the clusters compare with a column of labels that the table already has."""
+    known = result.prepared.known
+    if known is None or result.k == 1:
+        return None
+    both = pd.DataFrame({"known": known.to_numpy(), "found": result.labels.to_numpy()}).dropna()
+    if both.empty:
+        return None
+    table = pd.crosstab(both.known, both.found.astype(int)).rename_axis(index=None, columns=None)
+    agreement = adjusted_rand_index(both.known, both.found)
+    title = say("cluster.comparison", name=known.name, agreement=agreement)
+    return title, table.rename(columns=lambda j: say("cluster.name", j=j))
 
 
 def summary(result: Result) -> str:
-    values, evidence = result.prepared.table.values, result.evidence
+    prepared, (n, d) = result.prepared, result.prepared.table.values.shape
+    size = say(
+        "cluster.size", name=result.name, rows=counted("rows", n), columns=counted("columns", d)
+    )
     with pd.option_context("display.unicode.east_asian_width", True):
-        scores = [
-            method(evidence).replace(". ", ".\n"),
-            evidence_table(evidence).to_string(index=False),
-        ]
+        scores = [evidence_table(result, SHOWN_KS).to_string(index=False), *grounds(result)]
         paragraphs = [
-            [
-                f"{result.name}: {len(values):,} rows, {values.shape[1]} "
-                f"column{'s' * (values.shape[1] > 1)}.",
-                *result.prepared.table.notes,
-                *result.prepared.account,
-            ],
-            [
-                *scores * (len(evidence.ks) > 1),
-                verdict(result),
-                *filter(None, [advice(result).replace(". ", ".\n")]),
-            ],
-            [
-                *fit_lines(result),
-                "Sizes, and centers in the original units:",
-                profiles(result).to_string(),
-            ],
+            [size, *prepared.table.notes, *prepared.account],
+            [*(scores if len(result.evidence.ks) > 1 else []), verdict(result)],
+            [*fit_lines(result), say("cluster.profiles"), profiles(result).to_string()],
         ]
+        if compared := comparison(result):
+            paragraphs.append([compared[0], compared[1].to_string()])
     return "\n\n".join(map("\n".join, paragraphs))
 
 
 def page(result: Result) -> bytes:
     evidence, prepared, presenters = result.evidence, result.prepared, [present(result.run)]
-    lines = (
-        {"BIC": evidence.scores}
-        if evidence.shapeless is None
-        else {"silhouette": evidence.scores, "shapeless data": evidence.shapeless}
-    )
+    X, centers = prepared.data.X, result.run[-1].centers
+    sd = X.std(axis=0)
+    stands_out = np.trunc((centers - X.mean(axis=0)) / np.where(sd > 0, sd, 1) * 2).clip(-1, 1)
+    arrows = [[""] * result.k, *np.array(["", " ▲", " ▼"])[stands_out.T.astype(int)]]
+    shown = say("report.picture", count=result.k, n=len(X))
     still, description = run_still(presenters)
-    packed, last = show.pack(run_show(presenters, [""])), len(result.run) - 1
+    compared = comparison(result)
     return html.render(
         "report.html",
         say=say,
         title=say("report.title", name=result.name),
         language=say("language.tag"),
         verdict=verdict(result),
-        advice=advice(result),
         account=[*prepared.table.notes, *prepared.account, *fit_lines(result)],
-        profiles=profiles(result).reset_index(names=""),
-        method=method(evidence),
-        scores=plot_scores(evidence.ks, lines, evidence.suggested)._repr_png_(),
-        evidence=evidence_table(evidence),
-        player=html.player(packed, small_png(still), description, frame=last),
+        shown=shown,
+        picture=figures.frames({shown: result.run[-1]})._repr_png_(),
+        projected=X.shape[1] > 2,
+        profiles=(profiles(result) + np.array(arrows, dtype=object)).reset_index(names=""),
+        compared=compared and (compared[0], compared[1].reset_index(names="")),
+        grounds=sentences(grounds(result)),
+        scores=plot_scores(
+            evidence.ks, result.SCORE, evidence.scores, evidence.best, evidence.shapeless
+        )._repr_png_(),
+        evidence=evidence_table(result),
+        player=html.player(show.pack(run_show(presenters, [""])), small_png(still), description),
     ).encode()

@@ -8,88 +8,124 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.gmm import Mixture
 from ..fitting.estimator_base import FitWarning
 from ..fitting.estimators import GaussianMixture, KMeans
-from ..fitting.record import Data, Run
-from ..fitting.runs import run_gmm, run_kmeans
-from .evidence import Evidence, weigh_evidence
+from ..fitting.record import Run
+from .evidence import Evidence, weigh_kmeans, weigh_mixtures
 from .points import with_columns
 from .prepare import Prepared
 
 
 @dataclass(frozen=True, repr=False)
 class Result:
+    """The part that is the same for each model. Clusters are numbered from the largest."""
+
     name: str
     prepared: Prepared
-    model: str
     seed: int
     given_k: int | None
 
+    SCORE, CLOSENESS = "", ""  # what chooses k, and the column that is written beside `cluster`
+
+    def weigh(self, X: np.ndarray, steps: np.ndarray) -> Evidence:
+        raise NotImplementedError
+
+    def fit(self) -> Any:
+        raise NotImplementedError
+
+    def closeness(self, points: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
     @cached_property
     def evidence(self) -> Evidence:
-        used = self.prepared.used
-        whole = ((used % 1 == 0).all() & (used.nunique() > 1)).to_numpy()
-        steps = whole / self.prepared.units
-        return weigh_evidence(self.prepared.data.X, steps, self.model, self.seed)
+        used = self.prepared.chosen[self.prepared.fitted]
+        whole = ((used == used.round()).all() & (used.max() > used.min())).to_numpy()
+        return self.weigh(self.prepared.data.X, whole / self.prepared.units)
 
     @property
     def k(self) -> int:
         return self.given_k or self.evidence.suggested
 
-    @cached_property
-    def run(self) -> Run:
-        return _fit(self.prepared.data, self.k, self.model, self.seed)
-
     @property
     def has_clusters(self) -> bool:
-        return self.evidence.suggested > 1
+        return self.evidence.grade != "noise"
+
+    @cached_property
+    def model(self) -> Any:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", FitWarning)  # the summary says that in its own words
+            model = self.fit()
+        sizes = np.bincount(model.predict(self.prepared.data.X), minlength=self.k)
+        model._renumber(np.lexsort([*getattr(model, model.CENTERS).T[::-1], -sizes]))
+        return model
+
+    @property
+    def run(self) -> Run:
+        return self.model.run_
 
     @property
     def centers(self) -> pd.DataFrame:
         """Each cluster's center, in the original units."""
-        used, last = self.prepared.used, self.run[-1]
-        centers = (last.centers - self.run.X[0]) * self.prepared.units + used.to_numpy()[0]
-        return pd.DataFrame(centers, columns=used.columns).rename_axis("cluster")
+        prepared = self.prepared
+        centers = getattr(self.model, self.model.CENTERS) * prepared.units + prepared.origin
+        return pd.DataFrame(centers, columns=prepared.chosen.columns).rename_axis("cluster")
 
-    @property
-    def sizes(self) -> np.ndarray:
-        return np.bincount(self.run[-1].labels, minlength=self.k)
+    @cached_property
+    def results(self) -> dict[str, Any]:
+        """The new columns. A row with a far value joins the nearest center in its other columns."""
+        prepared, model = self.prepared, self.model
+        points = (prepared.chosen.to_numpy() - prepared.origin) / prepared.units
+        labels, closeness = np.full((2, len(points)), np.nan)
+        labels[prepared.fitted] = model.predict(prepared.data.X)
+        for i in np.flatnonzero(prepared.far.any(axis=1)):
+            sound = ~prepared.far[i] | prepared.far[i].all()
+            labels[i] = (
+                ((getattr(model, model.CENTERS) - points[i])[:, sound] ** 2).sum(axis=1).argmin()
+            )
+        known = ~np.isnan(labels)
+        closeness[known] = self.closeness(points[known], labels[known].astype(int))
+        return {"cluster": pd.array(labels, dtype="Int64"), self.CLOSENESS: closeness}
 
     @property
     def labels(self) -> pd.Series:
         """Each row's cluster, or a missing value."""
-        return pd.Series(
-            self._results()["cluster"], self.prepared.table.values.index, name="cluster"
-        )
+        return pd.Series(self.results["cluster"], self.prepared.table.values.index, name="cluster")
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return np.bincount(self.labels.dropna().to_numpy(int), minlength=self.k)
 
     @property
     def table(self) -> pd.DataFrame:
         """Every row and column, with `cluster`, and `distance` or `probability`."""
-        return with_columns(self.prepared.table.values, self._results())
-
-    def _results(self) -> dict[str, Any]:
-        last, complete = self.run[-1], self.prepared.complete
-        labels, scores = np.full((2, len(complete)), np.nan)
-        hard = self.model == "kmeans"
-        labels[complete] = last.labels
-        scores[complete] = last.distances if hard else last.responsibilities.max(axis=1)
-        return {
-            "cluster": pd.array(labels, dtype="Int64"),
-            "distance" if hard else "probability": scores,
-        }
+        return with_columns(self.prepared.table.values, self.results)
 
 
-def _fit(data: Data, k: int, model: str, seed: int) -> Run:
-    """The best run, with its clusters numbered from the largest down."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", FitWarning)  # the summary says the same in its own words
-        restarts = 30 if len(data.X) <= 5000 else 10
-        estimator = KMeans(k, n_init=restarts) if model == "kmeans" else GaussianMixture(k)
-        best: Run = estimator.set_params(random_state=seed).fit(data).run_
-    order = np.lexsort([*best[-1].centers.T[::-1], -np.bincount(best[-1].labels, minlength=k)])
-    if model == "gmm":
-        return run_gmm(data, k, Mixture(*(part[order] for part in best[0].mixture)))
-    # An exact tie goes to the lower number, so renumbering could lead somewhere else.
-    renumbered = run_kmeans(data, k, best[0].centers[order])
-    return renumbered if renumbered[-1].objective <= best[-1].objective else best
+class KMeansResult(Result):
+    SCORE, CLOSENESS = "silhouette", "distance"
+
+    def weigh(self, X: np.ndarray, steps: np.ndarray) -> Evidence:
+        return weigh_kmeans(X, steps)
+
+    def fit(self) -> KMeans:
+        return KMeans(self.k, n_init=30, random_state=self.seed).fit(self.prepared.data)
+
+    def closeness(self, points: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        return np.linalg.norm(points - self.model.cluster_centers_[labels], axis=1)
+
+
+class MixtureResult(Result):
+    SCORE, CLOSENESS = "BIC", "probability"
+
+    def weigh(self, X: np.ndarray, steps: np.ndarray) -> Evidence:
+        return weigh_mixtures(X, steps)
+
+    def fit(self) -> GaussianMixture:
+        kinds = self.evidence.kinds
+        kind = kinds[min(self.k, len(kinds)) - 1]
+        return GaussianMixture(self.k, kind, n_init=10, random_state=self.seed).fit(
+            self.prepared.data
+        )
+
+    def closeness(self, points: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        return self.model.predict_proba(points)[np.arange(len(points)), labels]

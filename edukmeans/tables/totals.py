@@ -5,8 +5,8 @@ from collections import Counter
 
 import pandas as pd
 
+from ..words import say
 from .cells import TableError
-from .grid import Row
 
 TOTAL = re.compile(
     r"((grand |sub-? ?)?totals?|sum|summe|gesamt|(总|合|小|共)\s*计|总和|汇总|全国)\W*(\(.*\))?",
@@ -21,31 +21,41 @@ CLOSING_ROWS = 8
 CHANCE_ROWS = 10  # in a smaller table, a row can equal the sum of the others by chance
 
 
-def refuse_labelled_totals(body: list[Row]) -> None:
-    labels = [next(filter(None, row.cells)) for row in body]
-    counts = Counter(labels)
-    closing = [label.casefold() for label in labels[-CLOSING_ROWS:]]
-    extremes = {"min", "max"} if {"min", "max"} <= set(closing) else set()  # alone, they are names
-    for n, (row, label) in enumerate(zip(body, labels)):
-        total = TOTAL.fullmatch(label) and counts[label] <= max(1, len(body) // 4)
-        closes = n >= len(body) - CLOSING_ROWS and counts[label] == 1
-        if total or (closes and (STATISTIC.fullmatch(label) or label.casefold() in extremes)):
-            raise TableError(
-                f"Row {row.number} has {label!r} in column {row.cells.index(label)}, so it looks "
-                "like a totals row. Delete it or, if it is a real record, rename it."
-            )
+def refuse_labelled_totals(body: pd.DataFrame) -> None:
+    """A row's label is its first cell that is filled. `body` is indexed by row number."""
+    unlabelled = pd.Series(True, body.index)
+    for c in body:
+        labels = body[c][unlabelled].dropna()
+        if labels.dtype.kind == "O":
+            counts = Counter(map(str, labels.tolist()))
+            closing = labels[labels.index.isin(body.index[-CLOSING_ROWS:])].astype(str)
+            extremes = (
+                {"min", "max"} if {"min", "max"} <= set(closing.str.casefold()) else set()
+            )  # alone, they are names
+            found = [
+                x for x in counts if TOTAL.fullmatch(x) and counts[x] <= max(1, len(body) // 4)
+            ]
+            found += [
+                x
+                for x in closing
+                if counts[x] == 1 and (STATISTIC.fullmatch(x) or x.casefold() in extremes)
+            ]
+            for row, label in labels[labels.isin(found)].items():
+                raise TableError(say("table.totals_label", row=row, label=label, c=c))
+        unlabelled &= body[c].isna()
+        if not unlabelled.any():
+            break
 
 
-def refuse_unlabelled_totals(values: pd.DataFrame, rows: list[int], notes: list[str]) -> None:
+def refuse_unlabelled_totals(values: pd.DataFrame, rows: pd.Index, notes: list[str]) -> None:
     numbers = values.select_dtypes("number")
+    totals, telling = numbers.sum(), (numbers != 0).sum() > 3
     for at in (-1, 0) if len(values) >= 5 else ():
         row, has_blank = numbers.iloc[at], values.iloc[at].isna().any()
-        others = numbers.sum() - row
-        adds_up = ((row - others).abs() <= 1e-4 * others.abs()) & ((numbers != 0).sum() > 3)
+        others = totals - row
+        adds_up = ((row - others).abs() <= 1e-4 * others.abs()) & telling
         if adds_up.sum() >= (1 if has_blank else 2) and 2 * adds_up.sum() >= row.count():
-            finding = (
-                f"Row {rows[at]} holds the sum of the other rows in column {adds_up.idxmax()!r}"
-            )
+            finding = say("table.sum", row=rows[at], column=adds_up.idxmax())
             if has_blank or len(values) >= CHANCE_ROWS:
-                raise TableError(f"{finding}, so it looks like a totals row. Delete it.")
-            notes.append(f"{finding}. It was kept: delete it if it is a totals row.")
+                raise TableError(say("table.sum_refused", finding=finding))
+            notes.append(say("table.sum_kept", finding=finding))

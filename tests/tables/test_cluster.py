@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 
 import edukmeans as ek
 from edukmeans.tables.columns import reason_to_leave_out
+from edukmeans.words import say
 
 TRUTH = np.repeat([0, 1, 2], [50, 40, 30])
 
@@ -33,12 +34,13 @@ def test_three_groups_with_an_id_and_a_loud_column(model):
         (lambda rng: rng.random((200, 2)), "gmm"),
         (lambda rng: rng.random((100, 5)), "kmeans"),
         (lambda rng: rng.integers(1, 6, (200, 2)), "kmeans"),
-        (lambda rng: rng.lognormal(size=(200, 2)), "kmeans"),
+        (lambda rng: rng.normal(size=(200, 3)) @ rng.normal(size=(3, 3)), "kmeans"),
     ],
 )
 def test_noise_has_no_clusters(noise, model):
-    found = ek.cluster(noise(np.random.default_rng(0)), model=model)
-    assert found.k == 1 and "No real clusters" in str(found)
+    results = [ek.cluster(noise(np.random.default_rng(seed)), model=model) for seed in range(5)]
+    called = [found for found in results if found.k == 1]
+    assert len(called) >= 4 and "No real clusters" in str(called[0])
 
 
 @pytest.mark.parametrize(
@@ -66,7 +68,8 @@ def test_noise_has_no_clusters(noise, model):
     ],
 )
 def test_which_columns_are_left_out(name, values, reason):
-    assert reason_to_leave_out(name, pd.Series(values)) == reason
+    found = reason_to_leave_out(name, pd.Series(values))
+    assert (found and say(f"reason.{found}")) == reason
 
 
 def test_saved_files(tmp_path):

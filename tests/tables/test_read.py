@@ -8,7 +8,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import edukmeans as ek
-from edukmeans.tables import grid
+from edukmeans.tables import sources
 
 pytestmark = pytest.mark.filterwarnings("ignore::edukmeans.tables.read.TableNote")
 CLEAN = "name,mass,share\nAnn Lee,1250.5,0.25\nBob,-3,0.5\nCy,,0.125\nDee,40,0.75\n"
@@ -176,6 +176,34 @@ def test_what_is_ambiguous_or_unreadable_is_named(read, content, message):
         read(content)
 
 
+@pytest.mark.parametrize(
+    "cell, message",
+    [
+        ("x", "Row 502 has 'x'"),
+        ("1,2", "Row 502 has 4 cells"),
+        ("1,2,3,4", "Row 502 has 6 cells"),
+        ('"1', "Row 502 opens"),
+    ],
+)
+def test_a_fault_far_from_both_ends_is_found(read, cell, message):
+    lines = [f'"a\nb",{i}.5,{i}' if i == 9 else f"n{i},{i}.5,{i}" for i in range(999)]
+    lines[499] = f"n,{cell},7"
+    with pytest.raises(ValueError, match=message):
+        read("\n".join(["name,a,b", *lines]))
+
+
+def test_a_long_file_has_its_notes_blanks_and_codes_seen(read):
+    lines = [f"{i + 10};{i},5;n" for i in range(999)]
+    lines[400:403] = ["007;1,5;n", ";;", "NA;NA;NA"]
+    table = read("\n".join(["Survey", "code;a;b", *lines, "", "Source: a lab"]))
+    assert len(table) == 998 and table.code[400] == "007" and table.a.iloc[-1] == 998.5
+
+
+def test_an_encoding_that_is_not_unicode_gets_a_note(read):
+    with pytest.warns(UserWarning, match="Read as .*--encoding"):
+        assert read(CLEAN.replace("Dee", "Zoë Müller").encode("cp1252")).name[3] == "Zoë Müller"
+
+
 def test_the_decimal_mark_can_be_named(read):
     assert list(read("a;b\n1.250;1\n12;2\n", decimal=",").a) == [1250, 12]
     assert list(read("a;b\n1.250;1\n12;2\n", decimal=".").a) == [1.25, 12]
@@ -185,7 +213,7 @@ def test_missing_and_oversized_files(tmp_path):
     with pytest.raises(FileNotFoundError, match="no file called"):
         ek.read_table(tmp_path / "big.csv")
     with (tmp_path / "big.csv").open("wb") as file:
-        file.truncate(grid.MOST_BYTES + 1)
+        file.truncate(sources.MOST_BYTES + 1)
     with pytest.raises(ValueError, match="limit of 200 MB"):
         ek.read_table(tmp_path / "big.csv")
 
