@@ -48,6 +48,7 @@ _ON_FIRST_USE = {
     "check_all": "practice.check",
     "hint": "practice.check",
     "solution": "practice.check",
+    "task": "practice.check",
 }
 
 

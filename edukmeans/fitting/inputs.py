@@ -190,10 +190,10 @@ def as_covariance(covariance: Any, d: int, name: str, flat_allowed: bool = False
     if not np.isfinite(matrix).all():
         raise ValueError(say("input.not_finite", name=name))
     sd = np.sqrt(np.abs(matrix.diagonal()))
-    if (np.abs(matrix - matrix.T) > 1e-8 * np.outer(sd, sd)).any():
+    if (np.abs(matrix - matrix.T) > 1e-5 * np.outer(sd, sd)).any():  # float32 is allowed
         raise ValueError(say("input.not_symmetric", name=name))
     try:
-        np.linalg.cholesky(matrix + np.diag(1e-8 * sd**2 + 1e-300) if flat_allowed else matrix)
+        np.linalg.cholesky(matrix + np.diag(1e-5 * sd**2 + 1e-300) if flat_allowed else matrix)
     except np.linalg.LinAlgError:
         raise ValueError(say("input.not_positive", name=name)) from None
     return matrix

@@ -47,7 +47,7 @@ class Watch:
 
     def flag_setbacks(self, run: Run[Frame], name: str, better: int) -> None:
         """Mark each frame whose score moved the wrong way. `better` is +1 or −1."""
-        for frame in run[2:] if self.given else []:
+        for frame in run[2:] if self.departed else []:
             old, new = frame.before.score, frame.score
             if better * (old - new) > 1e-9 * abs(old):
                 detail = say("own.changed_by", name=name, change=new - old)
@@ -76,13 +76,14 @@ class Watch:
     def _difference(self, name: str, right: Step, arguments: tuple[Any, ...], got: Any) -> str:
         """The first place where a result differs from the right one, or "" if there is none."""
         if name in ("random_centers", "plus_plus_centers"):  # random, so there is no one answer
-            rows = all((center == self.X).all(axis=1).any() for center in got)
+            rows = all(np.isclose(center, self.X, 2e-7, 0).all(axis=1).any() for center in got)
             return "" if rows and len(np.unique(got, axis=0)) == self.k else say("own.not_rows")
-        if isinstance(got, Mixture) and abs(got.weights.sum() - 1) > 1e-5:
+        if isinstance(got, Mixture) and abs(got.weights.sum() - 1) > 1e-4:
             return say("own.weights", total=got.weights.sum())
         for part, mine, theirs, unit in self._parts(name, arguments, got, right(*arguments)):
             mine, theirs = np.asarray(mine), np.asarray(theirs)
-            rounding = 1e-5 * unit + 1e-12 * np.abs(theirs)
+            # As lenient as ek.check, which lets through float32 and a ridge of 1e-6.
+            rounding = 1e-4 * unit + np.minimum(1e-5, 0.01 * unit) + 2e-7 * np.abs(theirs)
             for at in map(tuple, np.argwhere(np.abs(mine - theirs) > rounding)):
                 place = f"[{', '.join(map(str, at))}]" if at else ""
                 both = before_and_after(mine[at], theirs[at], digits=6)
@@ -96,8 +97,12 @@ class Watch:
         elif name == "recompute_centers":  # any center will do for an empty cluster
             used = np.isin(np.arange(self.k), arguments[1])[:, None]
             yield "centers", np.where(used, got, right), right, sd
-        elif np.ndim(got):
-            yield "labels" if got.ndim == 1 else "resp", got, right, 1
+        elif name == "assign":  # rounding may settle a near tie either way, but not an exact one
+            mine, least = (((self.X - arguments[1][c]) ** 2).sum(axis=1) for c in (got, right))
+            near_tie = (mine != least) & (mine < least * (1 + 1e-4))
+            yield "labels", np.where(near_tie, right, got), right, 1
+        elif name == "e_step":
+            yield "resp", got, right, 10
         else:
             yield name, got, right, abs(right)
 

@@ -1,1 +1,1 @@
-"""The exercise checker, its catalogue of mistakes, and exam problems."""
+"""The exercises' tasks, and the checker that explains a wrong answer."""

@@ -1,4 +1,4 @@
-"""Tasks that ask for a function: the cases that it must pass, and the hints.
+"""Tasks that ask for a function: the cases that it must pass.
 
 The smallest case comes first, so that a failure can be followed by hand. In most cases n, k and
 d all differ, so that mixing them up cannot go unnoticed.
@@ -12,25 +12,24 @@ from ..core import em, gmm, kmeans
 from ..core.gmm import Mixture
 from ..fitting.arrays import Labels, Points
 from ..fitting.scores import standardize
+from ..words import say
 from . import gmm_mistakes, kmeans_mistakes
+from .calling import Wrong, attempt
+from .cases import Case
 from .gmm_mistakes import plain_em
-from .judge import Case, Compare, Task, Wrong, attempt, gives
+from .judge import Compare
 from .kmeans_mistakes import center_history, own_distances
+from .terms import wrong_terms
 
 PLANE = [[0, 0], [1, 3], [5, 1], [4, 5], [7, 4]]
 SPACE = [[0, 1, 0], [1, 0, 9], [2, 2, 1], [3, 1, 8], [6, 0, 2]]
-WIDE = [
-    [1, 7, 2, 0],
-    [8, 1, 0, 3],
-    [2, 2, 9, 4],
-    [5, 6, 1, 8],
-    [0, 3, 4, 4],
-    [7, 7, 6, 1],
-    [3, 0, 2, 9],
-]
+WIDE = np.random.default_rng(1).integers(10, size=(7, 4)).tolist()
 WIDE_CENTERS = [[4, 4, 4, 9.5], [1, 5, 5, 1], [6, 2, 3, 2]]
 WIDE_LABELS = [1, 2, 0, 0, 1, 1, 0]
-ONE_COLUMN = "which has one column"
+MANY = np.random.default_rng(0).uniform(-5, 9, (44, 3)).round(2)
+SLOW = np.c_[[0, 41, 63, 202, 331, 360, 372, 391, 443, 462, 581, 822]] / 1000  # takes 11 rounds
+COLOURS = np.array([[0, 9, 0], [250, 240, 255], [90, 90, 90], [200, 0, 0]], np.uint8)
+IMAGE = COLOURS[[0, 1, 2, 3, 3, 3, 1, 0]].reshape(2, 4, 3)
 
 
 def _mixture(*parts: Any) -> Mixture:
@@ -50,7 +49,7 @@ MIXTURE_CASES = [
     Case(X=[[0], [1], [4]], mixture=ON_A_LINE),
     Case(X=PLANE, mixture=IN_A_PLANE),
     Case(X=SPACE, mixture=IN_SPACE),
-    Case("which has a point far from every Gaussian", X=[[0], [1], [200]], mixture=ON_A_LINE),
+    Case("far", X=[[0], [1], [200]], mixture=ON_A_LINE),
 ]
 SHARES = [[0.7, 0.2, 0.1], [0.5, 0.1, 0.4], [0.1, 0.8, 0.1], [0.2, 0.2, 0.6], [0.1, 0.3, 0.6]]
 EM_CASES = [
@@ -89,9 +88,7 @@ def _spread_out(result: Any, names: str = "mixture, L") -> list[Any]:
     """(mixture, L, ...) as (weights, means, covariances, L, ...)."""
     fits = isinstance(result, tuple | list) and len(result) == len(names.split())
     if not (fits and isinstance(result[0], tuple | list) and len(result[0]) == 3):
-        raise Wrong(
-            "wrong shape", f"Return {names}, where mixture is (weights, means, covariances)."
-        )
+        raise Wrong("shape", say("check.mixture_first", names=names))
     return [*result[0], *result[1:]]
 
 
@@ -102,297 +99,133 @@ def _with_prediction(result: Any) -> list[Any]:
 
 
 def _repaint(image: np.ndarray, palette: Points) -> np.ndarray:
-    return palette[
-        kmeans.assign(image.reshape(-1, 3).astype(float), palette.astype(float))
-    ].reshape(image.shape)
+    return palette[kmeans.assign(image.reshape(-1, 3), palette)].reshape(image.shape)
 
 
 TASKS = {
-    "assign": Task(
-        Compare(
-            kmeans.assign,
-            {"labels": kmeans_mistakes.ASSIGN},
-            [
-                Case(X=[[0, 0], [4, 1], [1, 5], [6, 0]], centers=[[3, 3], [5, 0], [0, 6]]),
-                Case(X=[[0, 0], [4, 5], [7, 0]], centers=[[4, 4], [5.5, 0]]),
-                Case(X=SPACE, centers=[[0, 0, 1], [4, 1, 7]]),
-                Case(X=WIDE, centers=WIDE_CENTERS),
-                Case(
-                    "where a point is equally far from two centers",
-                    X=[[1, 0], [3, 0], [8, 0]],
-                    centers=[[0, 0], [2, 0]],
-                ),
-                Case(ONE_COLUMN, X=[[-300], [4], [900]], centers=[[5], [-1]]),
-            ],
-        ),
-        (
-            "Build an (n, k) table of squared distances. Each row's smallest entry names its "
-            "cluster.",
-            "`((X - center) ** 2).sum(axis=1)` is one column of that table.",
-            "`table.argmin(axis=1)` gives the position of each row's smallest entry.",
-        ),
+    "assign": Compare(
+        kmeans.assign,
+        {"labels": kmeans_mistakes.ASSIGN},
+        [
+            Case(X=[[0, 0], [4, 1], [1, 5], [6, 0]], centers=[[3, 3], [5, 0], [0, 6]]),
+            Case(X=[[0, 0], [4, 5], [7, 0]], centers=[[4, 4], [5.5, 0]]),
+            Case(X=SPACE, centers=[[0, 0, 1], [4, 1, 7]]),
+            Case(X=WIDE, centers=WIDE_CENTERS),
+            Case(X=MANY[4:], centers=MANY[:4]),
+            Case("tie", X=[[1, 0], [3, 0], [8, 0]], centers=[[0, 0], [2, 0]]),
+            Case("one_column", X=[[-300], [4], [900]], centers=[[5], [-1]]),
+            Case("huge", X=[[9e8, 0], [-9e8, 0]], centers=[[0, 0], [-1e8, 0], [1e8, 0]]),
+        ],
     ),
-    "recompute_centers": Task(
-        Compare(
-            _any_center_if_empty,
-            {"centers": kmeans_mistakes.RECOMPUTE},
-            [
-                Case(X=PLANE, labels=[0, 0, 0, 1, 2], centers=[[0, 0], [4, 4], [9, 9]]),
-                Case(X=SPACE, labels=[1, 0, 1, 0, 1], centers=[[1, 1, 1], [2, 2, 2]]),
-                Case(X=WIDE, labels=WIDE_LABELS, centers=WIDE_CENTERS),
-                Case(
-                    "where the arrays hold integers",
-                    X=np.array([[0, 1], [1, 2], [5, 5]]),
-                    labels=[0, 0, 1],
-                    centers=np.array([[0, 1], [5, 5]]),
-                ),
-                Case(
-                    "where cluster 1 has no points",
-                    X=PLANE[:4],
-                    labels=[0, 0, 2, 2],
-                    centers=[[0, 0], [9, 9], [4, 4]],
-                ),
-                Case(
-                    "where the last cluster has no points",
-                    X=PLANE[:3],
-                    labels=[0, 0, 0],
-                    centers=[[0, 0], [9, 9]],
-                ),
-                Case(ONE_COLUMN, X=[[1], [2], [9]], labels=[0, 0, 1], centers=[[0], [5]]),
-            ],
-        ),
-        (
-            "Start from a float copy of `centers`, and loop over the clusters.",
-            "`X[labels == j]` holds cluster j's points. If there are any, take `.mean(axis=0)`.",
-        ),
+    "recompute_centers": Compare(
+        _any_center_if_empty,
+        {"centers": kmeans_mistakes.RECOMPUTE},
+        [
+            Case(X=PLANE, labels=[0, 0, 0, 1, 2], centers=[[0, 0], [4, 4], [9, 9]]),
+            Case(X=SPACE, labels=[1, 0, 1, 0, 1], centers=[[1, 1, 1], [2, 2, 2]]),
+            Case(X=WIDE, labels=WIDE_LABELS, centers=WIDE_CENTERS),
+            Case("integers", X=np.array(PLANE[:3]), labels=[0, 0, 1], centers=np.array(PLANE[:2])),
+            Case("empty", X=PLANE[:4], labels=[0, 0, 2, 2], centers=[[0, 0], [9, 9], [4, 4]]),
+            Case("empty", X=PLANE[:3], labels=[0, 0, 0], centers=[[0, 0], [9, 9]]),
+            Case("one_column", X=[[1], [2], [9]], labels=[0, 0, 1], centers=[[0], [5]]),
+        ],
     ),
-    "inertia": Task(
-        Compare(
-            kmeans.inertia,
-            {"J": kmeans_mistakes.INERTIA},
-            [
-                Case(X=[[0, 0], [3, 4], [6, 2]], labels=[0, 0, 1], centers=[[0, 0], [6, 0]]),
-                Case(X=SPACE, labels=[1, 0, 1, 0, 1], centers=[[1, 1, 1], [2, 2, 2]]),
-                Case(X=WIDE, labels=WIDE_LABELS, centers=WIDE_CENTERS),
-            ],
-        ),
-        (
-            "`centers[labels]` has one row for each point: that point's own center.",
-            "Subtract it from X, square everything, and add it all up.",
-        ),
+    "inertia": Compare(
+        kmeans.inertia,
+        {"J": kmeans_mistakes.INERTIA},
+        [
+            Case(X=[[0, 0], [3, 4], [6, 2]], labels=[0, 0, 1], centers=[[0, 0], [6, 0]]),
+            Case(X=SPACE, labels=[1, 0, 1, 0, 1], centers=[[1, 1, 1], [2, 2, 2]]),
+            Case(X=WIDE, labels=WIDE_LABELS, centers=WIDE_CENTERS),
+        ],
     ),
-    "kmeans": Task(
-        Compare(
-            _kmeans,
-            kmeans_mistakes.WHOLE,
-            [
-                Case(X=[[0], [2], [3], [9], [12]], centers=[[0], [3]], max_iter=1),
-                Case(X=[[0], [2], [4], [5], [12]], centers=[[0], [1]], max_iter=50),
-                Case(X=SPACE, centers=[SPACE[0], SPACE[2]], max_iter=50),
-            ],
-        ),
-        (
-            "Assign once before the loop. Inside it, recompute the centers and then assign again.",
-            "Leave the loop when the labels are the same as last time. Work out J after it.",
-        ),
+    "kmeans": Compare(
+        _kmeans,
+        kmeans_mistakes.WHOLE,
+        [
+            Case(X=[[0], [2], [3], [9], [12]], centers=[[0], [3]], max_iter=1),
+            Case(X=[[0], [2], [4], [5], [12]], centers=[[0], [1]], max_iter=50),
+            Case(X=SPACE, centers=[SPACE[0], SPACE[2]], max_iter=50),
+            Case(X=SLOW, centers=SLOW[:4], max_iter=50),
+        ],
     ),
-    "repair_kmeans": Task(
-        Compare(
-            _repaired_kmeans,
-            kmeans_mistakes.REPAIR,
-            [
-                Case(X=[[0, 0], [2, 0], [7, 0], [9, 0]], centers=[[0, 0], [3, 0]]),
-                Case("which has three columns", X=SPACE, centers=[[0, 1, 0], [3, 1, 8]]),
-                Case("where cluster 1 gets no points", X=PLANE[:3], centers=[[0, 0], [50, 50]]),
-            ],
-        ),
-        (
-            "When is a point's distance written down? When does it change?",
-            "Look for the numbers 0 and 1 used as column indices.",
-            "What is `len(members)` for a center that is nobody's nearest?",
-        ),
+    "repair_kmeans": Compare(
+        _repaired_kmeans,
+        kmeans_mistakes.REPAIR,
+        [
+            Case(X=[[0, 0], [2, 0], [7, 0], [9, 0]], centers=[[0, 0], [3, 0]]),
+            Case(X=[[0, 0], [1, 3], [5, 1], [9, 5]], centers=[[0, 0], [1, 3]]),
+            Case("three_columns", X=SPACE, centers=[[0, 1, 0], [3, 1, 8]]),
+            Case("empty", X=PLANE[:3], centers=[[0, 0], [50, 50]]),
+        ],
     ),
-    "standardize": Task(
-        Compare(
-            standardize,
-            {
-                "Z": [
-                    *gives(
-                        "You divided by the variance. Divide by the standard deviation.",
-                        lambda X: (X - X.mean(0)) / X.var(0),
-                    ),
-                    *gives(
-                        "One mean and one sd served for all columns. Use axis=0.",
-                        lambda X: (X - X.mean()) / X.std(),
-                    ),
-                    *gives(
-                        "The constant column gave 0 / 0. Divide it by 1 instead.",
-                        lambda X: (X - X.mean(0)) / X.std(0),
-                    ),
-                    *gives(
-                        "Your sd divides by n − 1. Use numpy's default, which divides by n.",
-                        lambda X: (X - X.mean(0)) / X.std(0, ddof=1),
-                    ),
-                ]
-            },
-            [
-                Case(X=[[1, 100], [3, 500], [8, 300]]),
-                Case(X=SPACE),
-                Case("which has a constant column", X=[[1, 7], [3, 7], [8, 7]]),
-            ],
-        ),
-        (
-            "`X.mean(axis=0)` and `X.std(axis=0)` give one number for each column.",
-            "`np.where(sd > 0, sd, 1)` is safe to divide by.",
-        ),
+    "standardize": Compare(
+        standardize,
+        {"Z": kmeans_mistakes.STANDARDIZE},
+        [
+            Case(X=[[1, 100], [3, 500], [8, 300]]),
+            Case(X=SPACE),
+            Case("constant", X=[[1, 7], [3, 7], [8, 7]]),
+        ],
     ),
-    "repaint": Task(
-        Compare(
-            _repaint,
-            {
-                "image": gives(
-                    "These are the right pixels, in one long list. Reshape them to image.shape.",
-                    lambda *given: _repaint(*given).reshape(-1, 3),
-                )
-            },
-            [
-                Case(
-                    image=np.array(
-                        [[[0, 9, 0], [250, 240, 255]], [[90, 90, 90], [200, 0, 0]]], np.uint8
-                    ),
-                    palette=[[255, 255, 255], [10, 10, 10], [180, 20, 20]],
-                )
-            ],
-        ),
-        (
-            "`image.reshape(-1, 3)` turns the pixels into points.",
-            "`ek.assign` labels them, and `palette[labels]` gives their new colours.",
-        ),
+    "repaint": Compare(
+        _repaint,
+        {"image": {"sideways": [lambda *given: _repaint(*given).reshape(4, 2, 3)]}},
+        [Case(image=IMAGE, palette=[[255, 255, 255], [10, 10, 10], [180, 20, 20]])],
     ),
-    "fit_gaussian": Task(
-        Compare(
-            lambda X: (X.mean(axis=0), np.cov(X.T, bias=True)),
-            {
-                "mean": [],
-                "covariance": gives(
-                    "You divided by n − 1, as np.cov does. Maximum likelihood divides by n.",
-                    lambda X: np.cov(X.T),
-                ),
-            },
-            [Case(X=[[0, 0], [2, 1], [4, 5]]), Case(X=SPACE)],
-        ),
-        (
-            "The mean is `X.mean(axis=0)`.",
-            "With `D = X - mean`, the product `D.T @ D` adds up all the outer products.",
-        ),
+    "fit_gaussian": Compare(
+        lambda X: (X.mean(axis=0), np.cov(X.T, bias=True)),
+        {"mean": {}, "covariance": {"np_cov": [lambda X: np.cov(X.T)]}},
+        [Case(X=[[0, 0], [2, 1], [4, 5]]), Case(X=SPACE)],
     ),
-    "log_gaussian": Task(
-        Compare(
-            gmm.log_gaussian,
-            {"log densities": gmm_mistakes.LOG_GAUSSIAN},
-            [
-                Case(X=[[1], [3], [7]], mean=[1], covariance=[[4]]),
-                Case(X=PLANE[:3], mean=[1, 1], covariance=[[4, 1], [1, 3]]),
-                Case(X=SPACE, mean=[2, 1, 3], covariance=IN_SPACE.covariances[0]),
-                Case("which has a very far point", X=[[1], [200]], mean=[1], covariance=[[4]]),
-            ],
-        ),
-        (
-            "There are three terms, and only the last one depends on the point.",
-            "`np.linalg.det` and `np.linalg.inv` give det Σ and Σ⁻¹.",
-            "With `D = X - mean`, the last term for every row is `(D @ inverse * D).sum(axis=1)`.",
-        ),
+    "log_gaussian": Compare(
+        gmm.log_gaussian,
+        {"log densities": {}},
+        [
+            Case(X=[[1], [3], [7]], mean=[1], covariance=[[4]]),
+            Case(X=PLANE[:3], mean=[1, 1], covariance=[[4, 1], [1, 3]]),
+            Case(X=SPACE, mean=[2, 1, 3], covariance=IN_SPACE.covariances[0]),
+            Case("far", X=[[1], [200]], mean=[1], covariance=[[4]]),
+        ],
+        probe=wrong_terms,
     ),
-    "log_sum_exp": Task(
-        Compare(
-            em.log_sum_exp,
-            {"result": gmm_mistakes.LOG_SUM_EXP},
-            [
-                Case(A=[[0, 0, 0], [1, 2, 3]]),
-                Case(A=[[-1, 4], [2, 2], [0.5, -3]]),
-                Case("whose entries are far from 0", A=[[-1000, -1001], [0, 1], [1000, 999]]),
-                Case("whose entries are far apart", A=[[-9000, -2000], [-3000, -8000]]),
-            ],
-        ),
-        (
-            "For any m, log Σ exp(a) = m + log Σ exp(a − m).",
-            "Take m = `A.max(axis=1)`. To subtract it from each row, write `m[:, None]`.",
-        ),
+    "log_sum_exp": Compare(
+        em.log_sum_exp,
+        {"result": gmm_mistakes.LOG_SUM_EXP},
+        [
+            Case(A=[[0, 0, 0], [1, 2, 3]]),
+            Case(A=[[-1, 4], [2, 2], [0.5, -3]]),
+            Case("extreme", A=[[-1000, -1001], [0, 1], [1000, 999]]),
+            Case("extreme", A=[[-9000, -2000], [-3000, -8000]]),
+        ],
     ),
-    "e_step": Task(
-        Compare(em.e_step, {"resp": gmm_mistakes.E_STEP}, MIXTURE_CASES),
-        (
-            "Build an (n, k) table whose column j is log π_j + `ek.log_gaussian(X, mean, "
-            "covariance)`.",
-            "Subtract each row's largest entry, then take exp.",
-            "Divide by `table.sum(axis=1, keepdims=True)`.",
-        ),
+    "e_step": Compare(em.e_step, {"resp": gmm_mistakes.E_STEP}, MIXTURE_CASES, probe=wrong_terms),
+    "m_step": Compare(
+        gmm.m_step,
+        gmm_mistakes.M_STEP,
+        [
+            Case(X=[[0], [2], [6]], resp=[[1, 0], [0.75, 0.25], [0, 1]]),
+            Case(X=PLANE, resp=SHARES),
+            Case(X=SPACE, resp=[[0.9, 0.1], [0.2, 0.8], [0.6, 0.4], [0.3, 0.7], [0.8, 0.2]]),
+        ],
     ),
-    "m_step": Task(
-        Compare(
-            gmm.m_step,
-            gmm_mistakes.M_STEP,
-            [
-                Case(X=[[0], [2], [6]], resp=[[1, 0], [0.75, 0.25], [0, 1]]),
-                Case(X=PLANE, resp=SHARES),
-                Case(X=SPACE, resp=[[0.9, 0.1], [0.2, 0.8], [0.6, 0.4], [0.3, 0.7], [0.8, 0.2]]),
-            ],
-        ),
-        (
-            "Start with `N = resp.sum(axis=0)`. The weights follow from it.",
-            "`resp[:, j] @ X` is the weighted sum of the points for component j.",
-            "With `D = X - mean`, `(resp[:, j] * D.T) @ D` is the weighted sum of outer products.",
-        ),
+    "log_likelihood": Compare(
+        em.log_likelihood, {"L": gmm_mistakes.LIKELIHOOD}, MIXTURE_CASES, probe=wrong_terms
     ),
-    "log_likelihood": Task(
-        Compare(em.log_likelihood, {"L": gmm_mistakes.LIKELIHOOD}, MIXTURE_CASES),
-        (
-            "Start from the same table of logs as the E-step.",
-            "`ek.log_sum_exp(table)` gives log p(x) for each point. Add those up.",
-        ),
+    "em": Compare(_em, gmm_mistakes.WHOLE, EM_CASES, unpack=_spread_out),
+    "repair_em": Compare(
+        _repaired_em,
+        gmm_mistakes.WHOLE | {"predict(new points)": gmm_mistakes.PREDICT},
+        EM_CASES,
+        unpack=_with_prediction,
     ),
-    "em": Task(
-        Compare(_em, gmm_mistakes.WHOLE, EM_CASES, unpack=_spread_out),
-        (
-            "Each round is one E-step and then one M-step.",
-            "The M-step's result is the next round's mixture. Work out L after the loop.",
-        ),
-    ),
-    "repair_em": Task(
-        Compare(
-            _repaired_em,
-            gmm_mistakes.WHOLE | {"predict(new points)": gmm_mistakes.IGNORES_ARGUMENT},
-            EM_CASES,
-            unpack=_with_prediction,
-        ),
-        (
-            "Print the weights and add them up.",
-            "The likelihood is made of the totals that the E-step divides by.",
-            "Where does `predict` use `points`?",
-        ),
-    ),
-    "lower_bound": Task(
-        Compare(
-            em.lower_bound,
-            {"B": gmm_mistakes.LOWER_BOUND},
-            [
-                Case(
-                    X=[[0], [1], [4]],
-                    resp=[[0.5, 0.5], [0.25, 0.75], [0.1, 0.9]],
-                    mixture=ON_A_LINE,
-                ),
-                Case(X=PLANE, resp=SHARES, mixture=IN_A_PLANE),
-                Case(
-                    "where some shares are 0",
-                    X=[[0], [1], [4]],
-                    resp=[[1, 0], [0.5, 0.5], [0, 1]],
-                    mixture=ON_A_LINE,
-                ),
-            ],
-        ),
-        (
-            "`ek.log_joint(X, mixture)` is the (n, k) table of log(prior × density).",
-            "`used = resp > 0` picks the terms that count, in `resp[used]` and in the table.",
-        ),
+    "lower_bound": Compare(
+        em.lower_bound,
+        {"B": gmm_mistakes.LOWER_BOUND},
+        [
+            Case(X=[[0], [1], [4]], resp=[[0.5, 0.5], [0.25, 0.75], [0.1, 0.9]], mixture=ON_A_LINE),
+            Case(X=PLANE, resp=SHARES, mixture=IN_A_PLANE),
+            Case("zeros", X=[[0], [1], [4]], resp=[[1, 0], [0.5, 0.5], [0, 1]], mixture=ON_A_LINE),
+        ],
     ),
 }

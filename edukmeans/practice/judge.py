@@ -1,188 +1,171 @@
-"""Run a learner's function on small cases, and say what is wrong with the first one that fails."""
+"""Hold a learner's function to the right answers, and find the causes of the first that differs."""
 
 import contextlib
-import textwrap
-from collections.abc import Callable, Sequence
+import functools
+import io
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from ..core.gmm import Mixture
 from ..fitting.arrays import Step
-from ..fitting.own_code import Crashed, call_own
+from ..words import entry, listed, say
+from . import probes
+from .calling import Wrong, as_numbers, attempt
+from .cases import Case
+from .display import side_by_side
+from .forms import Mistakes, explain, same
 
-
-class Wrong(Exception):
-    """The verdict, such as "wrong shape", and then the lines that explain it."""
-
-
-class Case:
-    """Arguments by name. A note marks a special case, and says what is special about it."""
-
-    def __init__(self, note: str = "", **arguments: Any) -> None:
-        self.note = note
-        self.arguments = {
-            name: np.array(value, dtype=int if name == "labels" else float)
-            if isinstance(value, list)
-            else value
-            for name, value in arguments.items()
-        }
-        self.values = tuple(self.arguments.values())
-
-    def __str__(self) -> str:
-        shown: dict[str, Any] = {}
-        for name, value in self.arguments.items():
-            shown |= value._asdict() if isinstance(value, Mixture) else {name: value}
-        lines = [f"    {name} = {written(value)}" for name, value in shown.items() if name != "rng"]
-        return (
-            "\n".join([f"On this input, {self.note}:" if self.note else "On this input:", *lines])
-            if lines
-            else ""
-        )
-
-
-def written(value: Any, nan: str = "nan") -> str:
-    if np.ndim(value):
-        return "[" + ", ".join(written(each, nan) for each in value) + "]"
-    return nan if np.isnan(value) else f"{value:.6g}"
-
-
-def attempt(function: Step, case: Case) -> Any:
-    """The function's result, unless it is missing, crashed or changed its input."""
-    try:
-        result, given = call_own(function, case.values)
-    except Crashed as crash:
-        if not isinstance(crash.__cause__, NotImplementedError):
-            raise Wrong("crashed", str(crash), str(case)) from None
-        result = ...
-    if result is ...:
-        raise Wrong(
-            "not attempted",
-            "Put your answer in place of `raise NotImplementedError()`, run that cell, "
-            "and check again.",
-        )
-    for (name, before), after in zip(case.arguments.items(), given):
-        pairs = zip(before, after) if isinstance(before, Mixture) else [(before, after)]
-        if name != "rng" and not all(np.array_equal(a, b) for a, b in pairs):
-            raise Wrong(
-                "changed its input",
-                f"Your function changed `{name}`, which its caller still needs. Make a copy, or "
-                "build a new array, and change that.",
-            )
-    if result is None:
-        raise Wrong(
-            "returned nothing", "Your function ended without a result. Is its `return` missing?"
-        )
-    if (
-        isinstance(result, np.ndarray)
-        and "rng" in case.arguments
-        and np.shares_memory(result, given[0])
-    ):
-        raise Wrong(
-            "wrong values",
-            "Your centers are a view of X, not a copy, so moving a center would change the data. "
-            "Add .copy().",
-        )
-    return result
-
-
-def as_numbers(value: Any, name: str) -> np.ndarray:
-    try:
-        if not isinstance(value, str):
-            return np.array(value, dtype=float)
-    except (TypeError, ValueError):
-        pass
-    raise Wrong(
-        "wrong shape", f"{name} must be numbers, in rows of equal length, but it is {value!r:.120}."
-    )
-
-
-class Mistake(NamedTuple):
-    """`fits(got, *arguments)` says whether one part of a result shows this mistake."""
-
-    message: str  # may use {total}, the sum of what the learner returned
-    fits: Callable[..., Any]
-
-
-def gives(message: str, *wrong_versions: Step, tolerance: float = 1e-5) -> list[Mistake]:
-    """A mistake that is known by its result: the learner's equals that of a wrong version."""
-
-    def same_as(version: Step) -> Callable[..., bool]:
-        def fits(got: np.ndarray, *arguments: Any) -> bool:
-            theirs = np.asarray(version(*arguments), dtype=float)
-            return got.shape == theirs.shape and np.allclose(
-                got, theirs, tolerance, tolerance, equal_nan=True
-            )
-
-        return fits
-
-    return [Mistake(message, same_as(version)) for version in wrong_versions]
+Results = dict[str, np.ndarray]
 
 
 @dataclass
 class Compare:
-    """Holds a function to the right answers. In those, NaN stands for any finite number."""
+    """A task with one right answer. In that answer, NaN stands for any finite number."""
 
     right: Step
-    parts: dict[str, list[Mistake]]  # each thing that is returned, with its known mistakes
+    parts: dict[str, Mistakes]  # each thing that is returned, with its known mistakes
     cases: Sequence[Case] = (Case(),)
     tolerance: float = 1e-5
     unpack: Callable[[Any], Any] = lambda result: result
+    probe: Callable[[probes.Inquiry], Iterator[str]] | None = None  # one that suits this task only
 
-    def __call__(self, function: Step) -> None:
+    def __call__(self, function: Step, name: str) -> None:
+        trial = Trial(self, function, name)
         for case in self.cases:
-            results = self._results(function, case)
-            for part, expected in self._results(self.right, case).items():
-                got = results[part]
-                if got.shape != expected.shape:
-                    verdict = "wrong shape"
-                    wanted = f"shape {expected.shape}" if expected.ndim else "one number"
-                    facts = [f"Expected {wanted} for {part}, but got shape {got.shape}."]
-                    if len(self.parts) > 1:
-                        facts.append(f"The order to return is: {', '.join(self.parts)}.")
-                else:
-                    close = np.isclose(got, expected, 1e-5, self.tolerance)
-                    close |= np.isnan(expected) & np.isfinite(got)
-                    if close.all():
-                        continue
-                    verdict, facts = "wrong values", _contrast(part, got, expected, close, case)
-                raise Wrong(verdict, self._diagnose(function, part, case, got), str(case), *facts)
+            try:
+                trial.judge(case)
+            except Wrong as wrong:
+                if wrong.verdict in ("crashed", "shape", "values"):
+                    with contextlib.redirect_stdout(io.StringIO()), np.errstate(all="ignore"):
+                        wrong.causes = trial.diagnose(case, wrong)
+                raise
 
-    def _results(self, function: Step, case: Case) -> dict[str, np.ndarray]:
-        result = self.unpack(attempt(function, case))
-        if len(self.parts) == 1:
+
+class Trial:
+    """One function on one task."""
+
+    def __init__(self, task: Compare, function: Step, name: str) -> None:
+        self.task, self.function, self.name, self.hung = task, function, name, False
+        self.mine, self.right = functools.cache(self._mine), functools.cache(self._right)
+        self.ordinary = [case for case in task.cases if not case.note]
+
+    def _right(self, case: Case) -> Results:
+        return self._parts(attempt(self.task.right, case), case)
+
+    def _mine(self, case: Case) -> Results:
+        if self.hung:
+            raise Wrong("endless")
+        try:
+            return self._parts(attempt(self.function, case, self.name), case)
+        except Wrong as wrong:
+            self.hung = wrong.verdict == "endless"
+            raise
+
+    def _parts(self, result: Any, case: Case) -> Results:
+        names, result = self.task.parts, self.task.unpack(result)
+        if len(names) == 1:
             result = [result]
-        elif not isinstance(result, tuple | list) or len(result) != len(self.parts):
-            raise Wrong("wrong shape", f"Return {len(self.parts)} things: {', '.join(self.parts)}.")
-        results = {part: as_numbers(value, part) for part, value in zip(self.parts, result)}
+        elif not isinstance(result, tuple | list) or len(result) != len(names):
+            raise Wrong("shape", say("check.parts", count=len(names), names=listed(names)))
+        results = {part: as_numbers(value, part) for part, value in zip(names, result)}
         variances = results.get("covariances", np.empty(0))
         if variances.ndim == 1 and variances.size and case.values[0].shape[1] == 1:
             results["covariances"] = variances.reshape(-1, 1, 1)  # as np.cov gives for one column
         return results
 
-    def _diagnose(self, function: Step, part: str, failed: Case, got: np.ndarray) -> str:
-        """A cause is named only if it also explains the results on every ordinary case."""
-        evidence = [(failed, got)]
-        for case in self.cases:
-            if not case.note and case is not failed:
-                with contextlib.suppress(Wrong):
-                    evidence.append((case, self._results(function, case)[part]))
-        with np.errstate(all="ignore"):
-            for mistake in self.parts[part]:
-                if all(mistake.fits(result, *case.values) for case, result in evidence):
-                    return textwrap.fill(mistake.message.format(total=f"{got.sum():.3g}"), 96)
-        return ""
+    def _differs(self, case: Case, part: str) -> np.ndarray:
+        got, expected = self.mine(case)[part], self.right(case)[part]
+        if got.shape != expected.shape:
+            return np.array(True)
+        close = np.isclose(got, expected, 1e-5, self.task.tolerance)
+        return np.array(~close & ~(np.isnan(expected) & np.isfinite(got)))
 
+    def wrong_parts(self, case: Case) -> list[str]:
+        return [part for part in self.task.parts if self._differs(case, part).any()]
 
-def _contrast(part: str, got: Any, expected: Any, close: Any, case: Case) -> list[str]:
-    if not case.values:  # a pencil exercise: the expected value would give it away
-        at = "".join(f"[{i}]" for i in np.argwhere(~close)[0])
-        return [f"{part}{at} = {written(got[~close][0])} is not right."]
-    wanted = written(expected, nan="any")
-    return [f"expected {part} = {wanted}", f"     got {part} = {written(got)}"]
+    def judge(self, case: Case) -> None:
+        for part in self.wrong_parts(case):
+            got, expected = self.mine(case)[part], self.right(case)[part]
+            if got.shape != expected.shape:
+                shapes = {"got": got.shape, "expected": expected.shape}
+                shown = {key: shape or say("check.one_number") for key, shape in shapes.items()}
+                raise Wrong("shape", facts=[case, say("check.shapes", part=part, **shown)])
+            differs = self._differs(case, part)
+            if case.values:
+                raise Wrong("values", facts=[case, side_by_side(part, expected, got, differs)])
+            at = "".join(f"[{i}]" for i in np.argwhere(differs)[0])  # the right value is not shown
+            raise Wrong("values", facts=[say("check.pencil", place=part + at, got=got[differs][0])])
 
+    def _passes(self, case: Case) -> bool:
+        with contextlib.suppress(Wrong):
+            return not self.wrong_parts(case)
+        return False
 
-class Task(NamedTuple):
-    verify: Callable[[Step], None]  # raises Wrong
-    hints: tuple[str, ...]
+    def _inquiry(self, part: str) -> probes.Inquiry:
+        return probes.Inquiry(
+            part, lambda c: self.mine(c)[part], lambda c: self.right(c)[part], self.ordinary
+        )
+
+    def _explain(self, part: str, failed: Case) -> list[str]:
+        pairs = []
+        for case in dict.fromkeys([failed, *self.ordinary]):
+            with contextlib.suppress(Wrong):
+                pairs.append((case, self.mine(case)[part], self.right(case)[part]))
+        return explain(pairs, part, self.task.parts[part], self.task.tolerance)
+
+    def diagnose(self, case: Case, wrong: Wrong) -> list[str]:
+        parts = [] if wrong.causes else self.wrong_parts(case)
+        if case.note:
+            left = [each for each in self.task.cases if not self._passes(each)]
+            known = self._explain(parts[0], case) if parts else []
+            advice = known or filter(None, [entry(f"advice.{case.note}")])
+            opening = say("check.case_left", count=len(left), note=say(f"case.{case.note}"))
+            return [opening, *wrong.causes, *advice]
+        if not parts:  # there is no result to look at, but there may be one on a simpler input
+            return [*wrong.causes, *probes.simplest(self._inquiry(next(iter(self.task.parts))))]
+        if not case.values:
+            return self._explain(parts[0], case)
+        if causes := [*self._misordered(case)][:1] or [*self._rounds(case, parts[0])]:
+            return causes
+        q = self._inquiry(parts[0])
+        causes = [*probes.trivial(q)][:1] or self._explain(parts[0], case)
+        causes = causes or [*(self.task.probe(q) if self.task.probe else [])]
+        causes = causes or [*self._first_round(case)] or probes.symptoms(q)
+        others = [] if parts[0] == "means" else parts[1:]  # wrong means make the rest wrong
+        return causes + [cause for part in others for cause in self._explain(part, case)]
+
+    def _misordered(self, case: Case) -> Iterator[str]:
+        got, right = self.mine(case), self.right(case)
+        for order in itertools.permutations(right) if 1 < len(right) < 5 else []:
+            if all(same(a.ravel(), right[b].ravel()) for a, b in zip(got.values(), order)):
+                yield say("probe.misordered", mine=listed(order), right=listed(right))
+
+    def _limit(self, case: Case) -> str | None:
+        """In a whole algorithm, the argument that counts rounds."""
+        return next((name for name in ("max_iter", "rounds") if name in case.leaves), None)
+
+    def _rounds(self, case: Case, part: str) -> Iterator[str]:
+        """Is the result that of the right algorithm, after some other number of rounds?"""
+        if (limit := self._limit(case)) and part == next(iter(self.task.parts)):
+            states = [self.right(case.replace(**{limit: r}))[part] for r in range(20)]
+            done, due = (
+                [r for r, state in enumerate(states) if same(state, result[part])]
+                for result in (self.mine(case), self.right(case))
+            )
+            if done and due:
+                key = "probe.too_few" if done[0] < due[0] else "probe.too_many"
+                yield say(key, part=part, count=done[0], due=due[0])
+
+    def _first_round(self, case: Case) -> Iterator[str]:
+        if limit := self._limit(case):
+            with contextlib.suppress(Wrong):
+                cases = [each.replace(**{limit: 1}) for each in self.ordinary]
+                wrong = {part for each in cases for part in self.wrong_parts(each)}
+                part = next((part for part in self.task.parts if part in wrong), None)
+                yield say("probe.first_round", part=part) if part else say("probe.later_round")
+                if part:
+                    q = self._inquiry(part)
+                    yield from probes.symptoms(probes.Inquiry(part, q.mine, q.right, cases))

@@ -1,4 +1,4 @@
-"""Wrong versions of the k-means steps, each with what to tell a learner whose results match it."""
+"""Wrong versions of the k-means steps. Each key names a message in the catalogue's [mistake]."""
 
 from itertools import islice
 from typing import Any
@@ -8,46 +8,23 @@ import numpy as np
 from ..core import kmeans
 from ..core.kmeans import squared_distances as squared
 from ..core.loop import alternate
-from ..fitting.arrays import Floats, Labels, Points
-from .judge import Mistake, gives
+from ..fitting.arrays import Floats, Labels, Points, Step
+from .forms import Mistakes
 
-TWO_COLUMNS = (
-    "Only the first two columns count in your answer. Use every column, however many X has."
-)
-NO_MEAN = (
-    "A cluster with no points has no mean, so its center became NaN. Test for that case, and leave "
-    "the center where it was."
-)
-
-ASSIGN = [
-    *gives(
-        "Each point went to its farthest center. Use argmin, not argmax.",
-        lambda X, C: squared(X, C).argmax(axis=1),
-    ),
-    *gives(
-        "You found the nearest point to each center: argmin ran along the wrong axis. In an (n, k) "
-        "table of distances, use axis=1.",
-        lambda X, C: squared(X, C).argmin(axis=0),
-    ),
-    *gives(
-        "You summed along the wrong axis. The squared differences are added over the columns.",
-        lambda X, C: ((X[:, None] - C) ** 2).sum(axis=1).argmin(axis=1),
-    ),
-    *gives(
-        "That is Manhattan distance, the sum of absolute differences. Square each difference, then "
-        "add them.",
-        lambda X, C: np.abs(X[:, None] - C).sum(axis=2).argmin(axis=1),
-    ),
-    *gives(TWO_COLUMNS, lambda X, C: kmeans.assign(X[:, :2], C[:, :2])),
-    *gives(
-        "A tie must go to the center with the lowest number. Compare with <, not <=.",
-        lambda X, C: len(C) - 1 - kmeans.assign(X, C[::-1]),
-    ),
-    *gives("Number the clusters from 0, not from 1.", lambda X, C: kmeans.assign(X, C) + 1),
-]
+ASSIGN: Mistakes = {
+    "farthest": [lambda X, C: squared(X, C).argmax(axis=1)],
+    "argmin_axis": [lambda X, C: squared(X, C).argmin(axis=0)],
+    "sum_axis": [lambda X, C: ((X[:, None] - C) ** 2).sum(axis=1).argmin(axis=1)],
+    "manhattan": [lambda X, C: np.abs(X[:, None] - C).sum(axis=2).argmin(axis=1)],
+    "signed": [lambda X, C, p=p: ((X[:, None] - C).sum(axis=2) ** p).argmin(1) for p in (1, 2)],
+    "two_columns": [lambda X, C: kmeans.assign(X[:, :2], C[:, :2])],
+    "tie": [lambda X, C: len(C) - 1 - kmeans.assign(X, C[::-1])],
+    "from_one": [lambda X, C: kmeans.assign(X, C) + 1],
+    "min": [lambda X, C, p=p: squared(X, C).min(axis=1) ** p for p in (1, 0.5)],
+}
 
 
-def _each(summary: Any) -> Any:
+def _each(summary: Step) -> Step:
     """A recompute_centers that puts each center at `summary` of its points."""
     return lambda X, labels, C: [
         summary(X[labels == j]) if (labels == j).any() else np.nan * summary(X)
@@ -55,66 +32,33 @@ def _each(summary: Any) -> Any:
     ]
 
 
-def _only_integers_truncated(X: Points, labels: Labels, C: Points) -> Points:
-    return kmeans.recompute_centers(X, labels, C).astype(C.dtype)
-
-
-RECOMPUTE = [
-    *gives(
-        "Each center is the sum of its points. Divide by the number of points to get their mean.",
-        _each(lambda points: points.sum(axis=0)),
-    ),
-    *gives(
-        "Each center is the median of its points. It is the mean that makes J smallest.",
-        _each(lambda points: np.median(points, axis=0)),
-    ),
-    *gives(
-        "Each center is one number, averaged over all columns. Use mean(axis=0) to get a mean for "
-        "each column.",
-        _each(np.mean),
-        _each(lambda points: np.full(points.shape[1], points.mean())),
-    ),
-    *gives(
-        "The means were truncated to whole numbers. An array made from integers holds only "
-        "integers: use dtype=float, and divide with /.",
-        _only_integers_truncated,
+RECOMPUTE: Mistakes = {
+    "sum": [_each(lambda points: points.sum(axis=0))],
+    "median": [_each(lambda points: np.median(points, axis=0))],
+    "no_axis": [_each(np.mean), _each(lambda points: np.full(points.shape[1], points.mean()))],
+    "truncated": [
+        lambda X, labels, C: kmeans.recompute_centers(X, labels, C).astype(C.dtype),
         _each(lambda points: np.trunc(points.mean(axis=0))),
-    ),
-    *gives(NO_MEAN, _each(lambda points: points.mean(axis=0))),
-    *gives(
-        "The empty cluster is missing from your result. Take k from len(centers), not from labels.",
+    ],
+    "no_mean": [_each(lambda points: points.mean(axis=0))],
+    "cluster_dropped": [
         lambda X, labels, C: kmeans.recompute_centers(X, labels, C)[np.unique(labels)],
         lambda X, labels, C: kmeans.recompute_centers(X, labels, C)[: labels.max() + 1],
-    ),
-]
+    ],
+}
 
 
 def own_distances(X: Points, labels: Labels, centers: Points) -> Floats:
     return np.linalg.norm(X - centers[labels], axis=1)
 
 
-INERTIA = [
-    *gives(
-        "You added unsquared distances. J adds their squares, so it needs no square root.",
-        lambda *given: own_distances(*given).sum(),
-        lambda *given: kmeans.inertia(*given) ** 0.5,
-    ),
-    *gives(
-        "That is a mean. J is the sum over the points, so do not divide.",
-        lambda X, *rest: kmeans.inertia(X, *rest) / len(X),
-        lambda X, *rest: kmeans.inertia(X, *rest) / X.size,
-    ),
-    *gives(
-        "You measured to each point's nearest center. Use the center that `labels` gives it.",
-        lambda X, labels, C: squared(X, C).min(axis=1).sum(),
-    ),
-    *gives(
-        "You measured to the clusters' means, which are the centers of a different half-step. "
-        "Use `centers` as given.",
-        lambda X, labels, C: kmeans.inertia(X, labels, kmeans.recompute_centers(X, labels, C)),
-    ),
-    *gives(TWO_COLUMNS, lambda X, labels, C: kmeans.inertia(X[:, :2], labels, C[:, :2])),
-]
+INERTIA: Mistakes = {
+    "unsquared": [lambda *given: own_distances(*given).sum()],
+    "mean_J": [lambda X, *rest: kmeans.inertia(X, *rest) / len(X)],
+    "nearest": [lambda X, labels, C: squared(X, C).min(axis=1).sum()],
+    "own_means": [lambda X, c, C: kmeans.inertia(X, c, kmeans.recompute_centers(X, c, C))],
+    "two_columns": [lambda X, labels, C: kmeans.inertia(X[:, :2], labels, C[:, :2])],
+}
 
 
 def center_history(X: Points, centers: Points, max_iter: int = 100) -> list[Points]:
@@ -132,11 +76,17 @@ def _previous(X: Points, centers: Points, max_iter: int) -> tuple[Labels, Points
     return kmeans.assign(X, before), before
 
 
-def _stale(got: Floats, X: Points, centers: Points) -> bool:
-    """Is each distance the right one for some moment of the run?"""
-    history = center_history(X, centers)
-    past = [own_distances(X, kmeans.assign(X, history[-1]), then) for then in history]
-    return got.shape == (len(X),) and bool(np.isclose(got, past).any(axis=0).all())
+def _half_old_J(X: Points, *rest: Any) -> float:
+    return kmeans.inertia(X, kmeans.assign(X, center_history(X, *rest)[-1]), _previous(X, *rest)[1])
+
+
+def _stale(X: Points, centers: Points) -> Floats:
+    """Each point's distance as it was when its label last changed."""
+    old, distances = np.full(len(X), -1), np.zeros(len(X))
+    for then in center_history(X, centers):
+        new = kmeans.assign(X, then)
+        old, distances = new, np.where(new != old, own_distances(X, new, then), distances)
+    return distances
 
 
 def _two_column_centers(X: Points, centers: Points) -> Points:
@@ -144,53 +94,18 @@ def _two_column_centers(X: Points, centers: Points) -> Points:
     return kmeans.recompute_centers(X, labels, centers)
 
 
-WHOLE = {
-    "centers": [
-        *gives(
-            "The loop stopped after one update. Stop only when all of the labels are the same as "
-            "before, and keep the old ones under another name to compare with.",
-            lambda X, C, max_iter: center_history(X, C, 1)[-1],
-        ),
-        *gives(
-            "You updated the centers more than max_iter times.",
-            lambda X, C, max_iter: center_history(X, C, max_iter + 1)[-1],
-            lambda X, C, max_iter: center_history(X, C)[-1],
-        ),
-        *gives(
-            "You stopped one update short of max_iter.",
-            lambda X, C, max_iter: center_history(X, C, max_iter - 1)[-1],
-        ),
-    ],
-    "labels": gives(
-        "These labels belong to the previous centers. Assign once more after the last update.",
-        lambda *given: _previous(*given)[0],
-    ),
-    "J": gives(
-        "Your J uses distances to the previous centers. Measure again after the last update.",
-        lambda X, *rest: kmeans.inertia(X, *_previous(X, *rest)),
-        lambda X, *rest: kmeans.inertia(
-            X, kmeans.assign(X, center_history(X, *rest)[-1]), _previous(X, *rest)[1]
-        ),
-    ),
+WHOLE: dict[str, Mistakes] = {
+    "centers": {},
+    "labels": {"old_labels": [lambda *given: _previous(*given)[0]]},
+    "J": {"old_J": [lambda X, *rest: kmeans.inertia(X, *_previous(X, *rest)), _half_old_J]},
 }
-
-REPAIR = {
-    "centers": [
-        *gives(TWO_COLUMNS, _two_column_centers),
-        Mistake(
-            NO_MEAN,
-            lambda got, X, C: (
-                np.isnan(got).any()
-                or np.array_equal(got.round(5), center_history(X, C)[-1].round(5))
-            ),
-        ),
-    ],
-    "labels": [],
-    "distances": [
-        Mistake(
-            "Some distances are stale: they go to previous centers, which have since moved. "
-            "A point's distance changes even when its label does not.",
-            _stale,
-        )
-    ],
+REPAIR: dict[str, Mistakes] = {
+    "centers": {"two_columns": [_two_column_centers]},
+    "labels": {},
+    "distances": {"stale": [_stale]},
+}
+STANDARDIZE: Mistakes = {
+    "over_variance": [lambda X: (X - X.mean(0)) / X.var(0)],
+    "one_sd": [lambda X: (X - X.mean()) / X.std()],
+    "sample_sd": [lambda X: (X - X.mean(0)) / X.std(0, ddof=1)],
 }

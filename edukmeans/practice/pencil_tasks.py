@@ -14,23 +14,22 @@ from ..fitting import public as steps
 from ..fitting.covariances import parameter_count
 from ..fitting.runs import run_gmm, run_kmeans
 from ..fitting.scores import silhouette_samples
-from .judge import Compare, Mistake, Task, gives
+from .forms import Mistakes
+from .judge import Compare
 
 FOUR = [[1, 1], [3, 1], [5, 5], [7, 3]]
+FIRST_UPDATE = run_kmeans(FOUR, 2, FOUR[:2])[2]
+TABLE = steps.squared_distances(FOUR, FOUR[:2])
 PAIR = Mixture(np.array([0.25, 0.75]), np.array([[0.0], [3.0]]), np.ones((2, 1, 1)))
-TOLERANCE = 0.006  # two correct decimals are enough
 
 
-def if_answer(value: Any, message: str) -> list[Mistake]:
-    return gives(message, partial(np.array, value), tolerance=TOLERANCE)
+def if_answer(**answers: Any) -> Mistakes:
+    return {key: [partial(np.array, answer)] for key, answer in answers.items()}
 
 
-def pencil(right: Any, parts: dict[str, list[Mistake]], *hints: str) -> Task:
-    return Task(Compare(right, parts, tolerance=TOLERANCE), hints)
-
-
-def _first_update() -> Any:
-    return run_kmeans(FOUR, 2, FOUR[:2])[2]
+def pencil(right: Any, tolerance: float = 0.006, **parts: Mistakes) -> Compare:
+    """The tolerance admits an answer whose working was rounded to two decimals."""
+    return Compare(right, parts, tolerance=tolerance)
 
 
 def _ratios_of_J() -> list[float]:
@@ -59,181 +58,63 @@ def _bounds() -> list[float]:
     return np.argsort(values).tolist()
 
 
+def _odds() -> Any:
+    squares = steps.squared_distances([0, 1, 3, 6], [0, 1]).min(axis=1)
+    return squares / squares.sum()
+
+
+def _refit() -> list[float]:
+    fit = steps.m_step([0, 2, 6], [[1, 0], [0.75, 0.25], [0.25, 0.75]])
+    return [part[0].item() for part in fit]
+
+
 TASKS = {
     "hand_distances": pencil(
-        lambda: steps.squared_distances(FOUR, FOUR[:2]),
-        {
-            "table": [
-                *if_answer(
-                    steps.squared_distances(FOUR, FOUR[:2]) ** 0.5,
-                    "These are the distances. Leave them squared.",
-                ),
-                *if_answer(
-                    [[0, 2], [2, 0], [8, 6], [8, 6]], "Square each difference before you add them."
-                ),
-            ]
-        },
-        "Each entry is (difference across)² + (difference up)².",
-        "The third row starts with (5 − 1)² + (5 − 1)².",
+        lambda: TABLE,
+        table=if_answer(roots=TABLE**0.5, no_squares=[[0, 2], [2, 0], [8, 6], [8, 6]]),
     ),
-    "hand_centers": pencil(
-        lambda: _first_update().centers,
-        {
-            "centers": if_answer(
-                [[1, 1], [15, 9]], "That is the sum of the points. Divide by their count."
-            )
-        },
-        "The smallest entry in each row of your table gives that point's cluster.",
-        "Cluster 1 has three points. Average them one column at a time.",
-    ),
+    "hand_centers": pencil(lambda: FIRST_UPDATE.centers, centers=if_answer(sum=[[1, 1], [15, 9]])),
     "hand_objective": pencil(
-        lambda: _first_update().objective,
-        {
-            "J": [
-                *if_answer(
-                    40, "You used distances to the previous centers. Measure to the new ones."
-                ),
-                *if_answer(12, "You reassigned the points. Keep the labels from task 1 for now."),
-                *if_answer(4 + 8**0.5, "You added unsquared distances. J adds their squares."),
-            ]
-        },
-        "There is one term for each point: its squared distance to its own new center.",
+        lambda: FIRST_UPDATE.objective,
+        J=if_answer(old_centers=40, reassigned=12, unsquared=4 + 8**0.5),
     ),
     "hand_odds": pencil(
-        lambda: (
-            (squares := steps.squared_distances([0, 1, 3, 6], [0, 1]).min(axis=1)) / squares.sum()
-        ),
-        {
-            "probabilities": [
-                *if_answer(
-                    [0, 0, 2 / 7, 5 / 7], "Your odds follow the distance D. They must follow D²."
-                ),
-                *if_answer([0, 0, 4, 25], "These are the values of D². Divide them by their sum."),
-            ]
-        },
-        "D is the distance to the nearer of the two centers.",
-        "For the point at 3, D² = (3 − 1)².",
+        _odds, probabilities=if_answer(odds_D=[0, 0, 2 / 7, 5 / 7], raw_odds=[0, 0, 4, 25])
     ),
-    "predict_units": pencil(
-        _ratios_of_J,
-        {"ratios": if_answer([1, 10], "Distances grow 10 times, but J adds squared distances.")},
-        "Does moving every point and center together change any distance?",
-    ),
+    "predict_units": pencil(_ratios_of_J, ratios=if_answer(tenfold=[1, 10])),
     "hand_silhouette": pencil(
         lambda: silhouette_samples([0, 2, 4, 9, 11], [0, 0, 0, 1, 1])[2],
-        {
-            "s": [
-                *if_answer(
-                    4 / 6, "a averages over the cluster's other points: divide by 2, not 3."
-                ),
-                *if_answer(27 / 37, "The silhouette uses plain distances, not squared ones."),
-            ]
-        },
-        "a is the mean of the distances from 4 to 0 and to 2.",
-        "b is the mean of the distances from 4 to 9 and to 11.",
+        s=if_answer(own_point=4 / 6, squared_silhouette=27 / 37),
     ),
     "hand_density": pencil(
         lambda: np.exp(steps.log_gaussian([2.2], 2, 0.04)[0]),
-        {
-            "density": if_answer(
-                0, "You used the variance as the standard deviation. Here σ = √0.04."
-            )
-        },
-        "σ = 0.2, so the point is exactly one σ from the mean.",
-        "A density above 1 is allowed.",
+        0.011,
+        density=if_answer(variance_as_sd=0),
     ),
     "predict_likelihood": pencil(
         _change_in_L,
-        {
-            "change": [
-                *if_answer(
-                    0,
-                    "The fit is the same, but a density is probability per unit of length, "
-                    "and the unit has changed.",
-                ),
-                *if_answer(-np.log(100), "That is the change for one point, and there are ten."),
-                *if_answer(10 * np.log(100), "Right size, wrong sign: the densities get smaller."),
-            ]
-        },
-        "The same probability is spread over 100 times as many units.",
-        "Each density is divided by 100. What does that do to its natural log?",
+        0.06,
+        change=if_answer(no_change=0, one_point=-np.log(100), sign=10 * np.log(100), base_10=-20),
     ),
     "hand_responsibility": pencil(
         lambda: steps.e_step([1], PAIR)[0],
-        {
-            "shares": [
-                *if_answer(
-                    [0.818, 0.182], "The weights are left out. Multiply each density by its π_j."
-                ),
-                *if_answer(
-                    [0.0605, 0.0405], "These are prior × density. Divide each by their total."
-                ),
-            ]
-        },
-        "The two densities at x = 1 are 0.242 and 0.054.",
-        "Multiply each by its weight, then divide by the sum of the two products.",
+        0.022,
+        shares=if_answer(no_weights=[0.818, 0.182], products=[0.0605, 0.0405]),
     ),
     "hand_refit": pencil(
-        lambda: [
-            part[0].item() for part in steps.m_step([0, 2, 6], [[1, 0], [0.75, 0.25], [0.25, 0.75]])
-        ],
-        {
-            "weight": if_answer(
-                1, "It looks as if you divided N by k. Divide by the number of points."
-            ),
-            "mean": if_answer(1, "The weighted sum was divided by n. Divide it by N."),
-            "variance": if_answer(7.5, "The weighted sum of squares must be divided by N."),
-        },
-        "N is the sum of the three responsibilities.",
-        "The mean is Σ γx / N. The variance is Σ γ(x − mean)² / N.",
+        _refit,
+        weight=if_answer(N_over_k=1),
+        mean=if_answer(sum_over_n=1),
+        variance=if_answer(sum_of_squares=7.5),
     ),
-    "predict_twins": pencil(
-        _twins,
-        {
-            "means": if_answer(
-                [0.5, 9.5], "That is the best answer, but can EM reach it? Work out one E-step."
-            )
-        },
-        "What are the responsibilities when two Gaussians are the same?",
-        "If every responsibility is ½, the weighted mean is the plain mean.",
-    ),
+    "predict_twins": pencil(_twins, means=if_answer(best_answer=[0.5, 9.5])),
     "hand_gap": pencil(
-        _gap,
-        {
-            "gap": [
-                *if_answer(
-                    -0.511, "The ratio is upside down: it is q / γ. A gap is never negative."
-                ),
-                *if_answer(0.368, "q and γ have changed places. Each log is weighted by q."),
-                *if_answer(0.222, "That is a base-10 log. Use the natural log."),
-            ]
-        },
-        "The gap is Σ q log(q / γ), with one term for each Gaussian.",
-        "The first term is 0.5 log(0.5 / 0.9), which is negative.",
+        _gap, 0.011, gap=if_answer(upside_down=-0.511, q_for_gamma=0.368, base_10=0.222)
     ),
-    "predict_order": pencil(
-        _bounds,
-        {"order": []},
-        "After an E-step, the bound equals L.",
-        "Each half-step raises the bound, so put the four in the order in which they happen.",
-    ),
+    "predict_order": pencil(_bounds, order=if_answer(ranks=[1, 2, 0, 3], falling=[3, 1, 0, 2])),
     "hand_bic": pencil(
         lambda: 2 * 500 + parameter_count(3, 2, "full") * np.log(100),
-        {
-            "BIC": [
-                *gives(
-                    "The weights sum to 1, so only k − 1 of them are free.",
-                    lambda: 1000 + 18 * np.log(100),
-                    tolerance=1e-4,
-                ),
-                *gives(
-                    "A covariance matrix is symmetric, so it has 3 free numbers, not 4.",
-                    lambda: 1000 + 20 * np.log(100),
-                    tolerance=1e-4,
-                ),
-            ]
-        },
-        "Count the free weights, the means' coordinates, and the covariances' distinct entries.",
-        "That makes 2 + 6 + 9.",
+        0.1,
+        BIC=if_answer(free_weights=1082.89, symmetric=1092.1, base_10=1034),
     ),
 }

@@ -87,7 +87,8 @@ def test_the_last_cell_lists_every_task(path):
 
 
 def test_check_all_tells_right_from_wrong_from_absent(capsys):
-    answers = {"ek": ek, "assign": ek.assign, "inertia": lambda *given: 7}
+    answers = {"ek": ek, "assign": lambda X, C: ek.squared_distances(X, C).argmin(1)}
+    answers |= {"inertia": lambda *given: 7}
     exec('ek.check_all("assign", "inertia", "kmeans")', answers)
     lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
     assert lines[:2] == ["✓ assign correct", "✗ inertia wrong values"]

@@ -1,133 +1,35 @@
-"""Learners' solutions, written here with loops and scipy, apart from the package's catalogue."""
-
 import math
+import sys
 from functools import partial
 
 import numpy as np
 import pytest
+from learner_answers import (
+    RIGHT,
+    centers_by,
+    density,
+    in_place,
+    like_centers,
+    logs,
+    m_step,
+    plus_plus,
+    two_passes,
+    view,
+)
 from scipy.spatial.distance import cdist
 from scipy.special import logsumexp, softmax
-from scipy.stats import multivariate_normal
 
 import edukmeans as ek
+from edukmeans.practice import calling
 
 
 def message(name, function):
     with pytest.raises(AssertionError) as caught:
         ek.check(name, function)
     assert caught.value._render_traceback_() == [str(caught.value)]
-    return " ".join(str(caught.value).split())
-
-
-def centers_by(summary):
-    return lambda X, labels, C: [
-        summary(X[labels == j]) if j in labels else C[j] * 0 for j in range(len(C))
-    ]
-
-
-def like_centers(X, labels, C):
-    new = np.zeros_like(C)
-    for j in set(labels):
-        new[j] = X[labels == j].mean(0)
-    return new
-
-
-def in_place(X, labels, C):
-    C[0] = X[labels == 0].mean(0)
-    return C
-
-
-def view(X, k, rng):
-    start = rng.integers(len(X) - k + 1)
-    return X[start : start + k]
-
-
-def plus_plus(X, k, rng, power=2):
-    rows = [int(rng.random() * len(X))]
-    for _ in range(k - 1):
-        odds = np.cumsum(cdist(X, X[rows]).min(1) ** power)
-        rows.append(np.searchsorted(odds, rng.random() * odds[-1], side="right"))
-    return X[rows]
-
-
-def plus_plus_by_rejection(X, k, rng):
-    centers = [X[rng.integers(len(X))].tolist()]
-    while len(centers) < k:
-        x = X[rng.integers(len(X))].tolist()
-        if 100 * rng.random() < min(math.dist(x, c) for c in centers) ** 2:
-            centers.append(x)
-    return centers
-
-
-def density(X, mean, S, invert=np.linalg.inv, det=1, two_pi=1):
-    constant = two_pi * len(S) * math.log(2 * math.pi) + det * math.log(np.linalg.det(S))
-    return [-(constant + (x - mean) @ invert(S) @ (x - mean)) / 2 for x in X]
-
-
-def logs(X, mixture, weighted=True):
-    return np.array(
-        [multivariate_normal(m, S).logpdf(X) + weighted * math.log(w) for w, m, S in zip(*mixture)]
-    ).T
-
-
-def m_step(X, resp, weight=None, mean=None, about=None, over=None, count=None, finish=None):
-    fits = []
-    for g in resp.T:
-        mu = mean(X, g) if mean else sum(a * x for a, x in zip(g, X)) / sum(g)
-        origin = about(X) if about else mu
-        S = sum((count or a) * np.outer(x - origin, x - origin) for a, x in zip(g, X)) / (
-            over or sum
-        )(g)
-        fits.append((sum(g) / (weight(resp) if weight else len(X)), mu, finish(S) if finish else S))
-    return tuple(zip(*fits))
-
-
-def two_passes(X, centers, max_iter, stale=False):
-    for _ in range(max_iter):
-        before, centers = centers, like_centers(X, cdist(X, centers).argmin(1), centers)
-    D = cdist(X, centers, "sqeuclidean")
-    measured = cdist(X, before, "sqeuclidean") if stale else D
-    return centers, D.argmin(1), measured[range(len(X)), D.argmin(1)].sum()
-
-
-RIGHT = {
-    "random_centers": [
-        lambda X, k, rng: rng.permutation(X)[:k],
-        lambda X, k, rng: [X[i] for i in sorted(rng.choice(len(X), k, replace=False))],
-    ],
-    "plus_plus_centers": [plus_plus, plus_plus_by_rejection],
-    "assign": [
-        lambda X, C: cdist(X, C).argmin(1).astype(float),
-        lambda X, C: [min(range(len(C)), key=lambda j: math.dist(x, C[j])) for x in X],
-    ],
-    "recompute_centers": [
-        centers_by(lambda points: points.mean(0)),
-        lambda X, l, C: np.eye(len(C))[l].T @ X / np.maximum(np.eye(len(C))[l].sum(0), 1)[:, None],  # noqa: E741
-    ],
-    "inertia": [
-        lambda X, labels, C: sum(math.dist(x, C[j]) ** 2 for x, j in zip(X, labels)),
-        lambda X, labels, C: np.linalg.norm(X - C[labels]) ** 2,
-    ],
-    "log_gaussian": [density, lambda X, mean, S: multivariate_normal(mean, S).logpdf(X)],
-    "log_sum_exp": [partial(logsumexp, axis=1), lambda A: [np.logaddexp.reduce(row) for row in A]],
-    "e_step": [
-        lambda X, m: softmax(logs(X, m), axis=1),
-        lambda X, m: [np.exp(row - logsumexp(row)).tolist() for row in logs(X, m)],
-    ],
-    "m_step": [
-        m_step,
-        lambda X, r: ek.Mixture(
-            r.mean(0),
-            [np.average(X, 0, g) for g in r.T],
-            [np.cov(X.T, aweights=g, bias=True) for g in r.T],
-        ),
-    ],
-    "log_likelihood": [
-        lambda X, m: logsumexp(logs(X, m), axis=1).sum(),
-        lambda X, m: math.fsum(np.logaddexp.reduce(row) for row in logs(X, m)),
-    ],
-    "kmeans": [two_passes],
-}
+    text = " ".join(str(caught.value).split())
+    assert all(" ".join(cause.split()) in text for cause in caught.value.causes)
+    return text
 
 
 @pytest.mark.parametrize("name", RIGHT)
@@ -146,7 +48,7 @@ MISTAKES = [
     ("random_centers", view, "a view of X"),
     ("random_centers", lambda X, k, rng: X[:k].copy(), "same rows every time"),
     ("plus_plus_centers", partial(plus_plus, power=1), "its square"),
-    ("plus_plus_centers", ek.random_centers, "equally likely"),
+    ("plus_plus_centers", lambda X, k, rng: rng.permutation(X)[:k], "equally likely"),
     ("assign", lambda X, C: cdist(X, C).argmax(1), "not argmax"),
     ("assign", lambda X, C: cdist(X, C).argmin(0), "wrong axis"),
     ("assign", lambda X, C: cdist(X, C, "cityblock").argmin(1), "Manhattan"),
@@ -165,7 +67,7 @@ MISTAKES = [
         lambda X, c, C: [X[c == j].sum(0) / sum(c == j) for j in range(len(C))],
         "became NaN",
     ),
-    ("recompute_centers", in_place, "changed its input. Your function changed `centers`"),
+    ("recompute_centers", in_place, "Your function changed `centers`"),
     ("inertia", lambda X, c, C: sum(map(math.dist, X, C[c])), "unsquared"),
     (
         "inertia",
@@ -191,7 +93,7 @@ MISTAKES = [
     (
         "m_step",
         partial(m_step, weight=lambda r: len(r[0])),
-        "add up to 1.5: it looks as if you divided N_j by k",
+        "divided N_j by k",
     ),
     ("m_step", partial(m_step, mean=lambda X, g: sum(X) / len(X)), "means are unweighted"),
     ("m_step", partial(m_step, count=1), "covariances are unweighted"),
@@ -222,24 +124,108 @@ def test_each_mistake_gets_its_own_diagnosis(name, function, cause):
     assert cause in text and not any(other in text for other in others)
 
 
-@pytest.mark.parametrize(
-    "name, function",
-    [
-        ("assign", lambda X, C: [0] * len(X)),
-        ("assign", lambda X, C: cdist(X, C, "chebyshev").argmin(1)),
-        ("recompute_centers", centers_by(lambda p: (p.min(0) + p.max(0)) / 2)),
-        ("inertia", lambda *given: ek.inertia(*given) + 1),
-        ("e_step", lambda X, m: softmax(2 * logs(X, m), axis=1)),
-        ("m_step", partial(m_step, finish=lambda S: 1.01 * S)),
-    ],
-)
-def test_an_unknown_mistake_fails_with_no_diagnosis(name, function):
-    text = message(name, function)
-    assert (
-        text.startswith(f"{name}: wrong values. On this input")
-        and "expected" in text
-        and "got" in text
-    )
+def no_reset(X, resp):
+    weights, means, _ = m_step(X, resp)
+    S, matrices = 0, []
+    for g, mean in zip(resp.T, means):
+        S = S + (g * (X - mean).T) @ (X - mean)
+        matrices.append(S / g.sum())
+    return weights, means, matrices
+
+
+def for_rounds(rounds):
+    return lambda X, C, max_iter: two_passes(X, C, min(rounds, max_iter))
+
+
+def from_999999(X, C):
+    return [np.argmin([999999, *cdist([x], C)[0]]) - 1 for x in X]
+
+
+def em_with(step):
+    def run(X, mixture, rounds):
+        for _ in range(rounds):
+            mixture = step(X, softmax(logs(X, mixture), axis=1))
+        return mixture, logsumexp(logs(X, mixture), axis=1).sum()
+
+    return run
+
+
+def sideways(image, palette):
+    return palette[cdist(image.reshape(-1, 3), palette).argmin(1)].reshape(-1, len(image), 3)
+
+
+SYMPTOMS = [
+    ("log_likelihood", lambda X, m: 0, "is 0 everywhere"),
+    ("inertia", lambda X, c, C: ((X - C[c]) ** 2).sum() + 1, "off by +1."),
+    ("inertia", lambda X, c, C: ((X - C[0]) ** 2).sum(), "ignores `labels`"),
+    ("inertia", lambda X, c, C: ((X[-1] - C[c[-1]]) ** 2).sum(), "Only the last row of `X`"),
+    ("inertia", lambda X, c, C: ((X - C[c]) ** 2).sum(1), ".sum() of it"),
+    ("inertia", lambda X, c, C: np.abs(X - C[c]).sum(), "must grow 100 times"),
+    ("assign", lambda X, C: cdist(X, C, "chebyshev").argmin(1), "right when X has one column"),
+    ("assign", from_999999, "One case is left: the distances are very large"),
+    ("recompute_centers", centers_by(lambda p: p[0]), "order of the points"),
+    ("log_gaussian", partial(density, det=2, two_pi=0), "2π term is missing"),
+    ("log_gaussian", partial(density, det=2, two_pi=0), "yours has −1 log det Σ"),
+    ("e_step", lambda X, m: softmax(2 * logs(X, m), axis=1), "yours has +2 log π_j"),
+    ("m_step", partial(m_step, finish=lambda S: 1.01 * S), "times 1.01"),
+    ("m_step", no_reset, "order of the clusters"),
+    ("m_step", lambda X, r: m_step(X, r)[::-1], "order covariances, means, weights"),
+    ("kmeans", for_rounds(4), "that 4 rounds give, and this input takes 11"),
+    ("em", em_with(partial(m_step, over=len)), "one round, covariances is the first part"),
+    ("repaint", sideways, "Height and width"),
+    ("empty_start", lambda: [[1, 1]] * 3, "all the same"),
+    ("predict_order", lambda: [1, 2, 0, 3], "each number's place"),
+    ("repair_em", lambda X, m, rounds: (*m, 0, 0), "Return mixture, L, predict, where"),
+]
+
+
+@pytest.mark.parametrize("name, function, symptom", SYMPTOMS, ids=[case[2] for case in SYMPTOMS])
+def test_a_mistake_that_is_in_no_list_gets_its_symptom(name, function, symptom):
+    assert symptom in message(name, function)
+
+
+def test_a_constant_is_not_taken_for_a_formula():
+    assert "responsibilities" not in message("log_likelihood", lambda X, m: 0)
+
+
+def test_expected_and_got_are_aligned_with_the_difference_marked():
+    with pytest.raises(AssertionError) as caught:
+        ek.check("assign", lambda X, C: cdist(X, C, "cityblock").argmin(1))
+    table = [line.split() for line in str(caught.value).splitlines() if "|" in line]
+    assert table[:3] == [["expected", "|", "got"], ["0", "|", "1*"], ["1", "|", "1"]]
+
+
+BORROWED = "random_centers plus_plus_centers assign recompute_centers inertia standardize"
+BORROWED += " log_gaussian log_sum_exp e_step m_step log_likelihood lower_bound"
+
+
+@pytest.mark.parametrize("name", BORROWED.split())
+def test_the_package_may_not_do_the_task(name):
+    for function in (getattr(ek, name), lambda *given: getattr(ek, name)(*given)):
+        assert f"package's own `{name}`" in message(name, function)
+
+
+def test_an_endless_loop_is_stopped_at_its_line(monkeypatch):
+    def spins(X, centers):
+        for x in X:
+            while len(x) < 99:
+                try:
+                    cdist([x], centers)
+                except Exception:
+                    continue
+
+    exec("def idles(X, centers):\n    while True: pass", scope := {})
+    monkeypatch.setattr(calling, "SECONDS", 0.2)
+    assert "loop at line 2" in message("assign", scope["idles"])
+    tracer = sys.gettrace()
+    assert "`while len(x) < 99:`" in message("assign", spins) and sys.gettrace() is tracer
+
+
+def test_working_rounded_to_two_decimals_is_accepted(capsys):
+    ek.check("hand_responsibility", lambda: [0.62, 0.38])  # from densities 0.24 and 0.05
+    ek.check("hand_bic", lambda: 1000 + 17 * 4.61)
+    assert capsys.readouterr().out.count("correct") == 2
+    assert "wrong values" in message("hand_responsibility", lambda: [0.65, 0.35])
 
 
 def test_the_kinds_of_failure_are_told_apart():
@@ -250,7 +236,7 @@ def test_the_kinds_of_failure_are_told_apart():
         return X[99]
 
     assert "not attempted" in message("assign", stub)
-    assert "crashed. IndexError" in message("assign", crashes)
+    assert "crashed. • IndexError" in message("assign", crashes)
     assert "return X[99]" in message("assign", crashes)
     assert "returned nothing" in message("assign", lambda X, centers: None)
     assert "wrong shape" in message("assign", lambda X, centers: cdist(X, centers))

@@ -15,7 +15,7 @@ KMEANS = [
     ),
     ("first two columns", "np.hypot(x[0] - c[0], x[1] - c[1])", "np.linalg.norm(x - c)"),
     (
-        "ZeroDivisionError(.|\n)*gets no points",
+        "gets no points(.|\n)*ZeroDivisionError",
         "/ len(members)",
         "/ len(members) if members else centers[j]",
     ),

@@ -9,6 +9,8 @@ import pytest
 
 from edukmeans import words
 from edukmeans.course import PACKAGE
+from edukmeans.practice.check import TASKS
+from edukmeans.practice.judge import Compare
 
 ENGLISH = words.catalogue("en")
 SOURCES = {path: ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*.py")}
@@ -44,8 +46,6 @@ def test_every_sentence_that_the_code_names_exists_and_gets_its_values():
 
 def test_no_sentence_is_left_in_the_code():
     for path, tree in SOURCES.items():
-        if path.parent.name in ("tables", "practice"):
-            continue
         docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
         for node in set(ast.walk(tree)) - docstrings:
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
@@ -66,3 +66,10 @@ def test_a_small_change_gets_enough_digits_and_rounding_gets_none():
     small = words.before_and_after(-1130.2641, -1130.2639)
     assert small == {"old": "−1130.2641", "new": "−1130.2639"}
     assert words.before_and_after(0.3, 0.1 + 0.2) == {"old": "0.3", "new": "0.3"}
+
+
+def test_every_mistake_case_and_task_has_its_words():
+    compared = [task for task in TASKS.values() if isinstance(task, Compare)]
+    keys = {f"mistake.{key}" for task in compared for part in task.parts.values() for key in part}
+    keys |= {f"case.{case.note}" for task in compared for case in task.cases if case.note}
+    assert len(keys) > 60 and keys | {f"hint.{name}" for name in TASKS} <= set(ENGLISH)
