@@ -4,7 +4,7 @@ Any data can be cut into k pieces. The pieces are better than noise only if they
 the pieces of a shapeless cloud do. They are clear only if the points thin out between them.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -93,6 +93,24 @@ def weigh_kmeans(X: Points, steps: Floats) -> Evidence:
 
     It draws its own random numbers, so that the verdict cannot change with the user's seed.
     """
+    found = _by_silhouette(X, steps)
+    if found.grade == "noise" and found.best > 1:  # long groups side by side hide from k-means
+        other = _by_bic(X, steps)
+        if other.gaps[other.best - 1]:
+            return replace(found, grade="overlapping")
+    return found
+
+
+def weigh_mixtures(X: Points, steps: Floats) -> Evidence:
+    """BIC also spends several Gaussians on one box, so with no gap it needs a second opinion."""
+    found = _by_bic(X, steps)
+    doubtful = found.best > 1 and not found.gaps[found.best - 1]
+    if doubtful and _by_silhouette(X, steps).grade == "noise":
+        return replace(found, grade="noise")
+    return found
+
+
+def _by_silhouette(X: Points, steps: Floats) -> Evidence:
     rng, gaps, smallest = np.random.default_rng(0), list[int](), list[int]()
     data = _sample(X, steps, rng)
 
@@ -117,7 +135,7 @@ def weigh_kmeans(X: Points, steps: Floats) -> Evidence:
     return Evidence(ks, scores, gaps, [], best, shapeless, grade, len(data.X), at_limit)
 
 
-def weigh_mixtures(X: Points, steps: Floats) -> Evidence:
+def _by_bic(X: Points, steps: Floats) -> Evidence:
     data, gaps, kinds = _sample(X, steps, np.random.default_rng(0)), list[int](), list[str]()
     n, d = data.X.shape
 
@@ -131,9 +149,7 @@ def weigh_mixtures(X: Points, steps: Floats) -> Evidence:
 
     scores, at_limit = search_k(minus_bic, 6, _most_k(X))
     ks, best = np.arange(1, len(scores) + 1), int(np.nan_to_num(scores, nan=-np.inf).argmax()) + 1
-    # BIC also spends several Gaussians on one box, so with no gap it needs a second opinion.
-    real = best > 1 and (gaps[best - 1] > 0 or weigh_kmeans(X, steps).grade != "noise")
-    grade = "noise" if not real else "clear" if gaps[best - 1] == best - 1 else "overlapping"
+    grade = "noise" if best == 1 else "clear" if gaps[best - 1] == best - 1 else "overlapping"
     return Evidence(ks, -scores, gaps, kinds, best, np.nan, grade, n, at_limit)
 
 

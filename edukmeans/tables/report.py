@@ -34,8 +34,10 @@ def grounds(result: Result) -> list[str]:
     evidence, lines = result.evidence, [say(f"grounds.{result.SCORE}")]
     score = evidence.scores[evidence.best - 1]
     if not np.isnan(evidence.shapeless):
-        key = "beats" if result.has_clusters else "falls_short"
+        key = "beats" if score > evidence.shapeless else "falls_short"
         lines.append(say(f"grounds.{key}", k=evidence.best, score=score, noise=evidence.shapeless))
+        if result.has_clusters and key == "falls_short":
+            lines.append(say("grounds.hidden"))
     if evidence.rows < len(result.prepared.data.X):
         lines.append(say("grounds.sample", rows=evidence.rows))
     if evidence.at_limit:

@@ -177,3 +177,10 @@ def test_a_workbook_gives_a_workbook_with_its_cells_as_they_were(tmp_path):
 def test_the_report_is_for_someone_who_did_not_run_it():
     page = ek.cluster(three()).files()["report.html"].decode()
     assert 'alt="90 rows in 3 clusters"' in page and "Trust HTML" in page and "▲" in page
+
+
+def test_long_groups_side_by_side_are_not_called_noise():
+    rng = np.random.default_rng(3)
+    size, side = rng.normal(size=300), np.repeat([-0.15, 0.15], 150) + rng.normal(0, 0.03, 300)
+    found = ek.cluster(np.column_stack([size + side, size - side]))
+    assert found.evidence.grade == "overlapping" and "mixture finds a gap" in str(found)
