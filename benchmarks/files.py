@@ -1,4 +1,4 @@
-"""Time to write slides and problems, and to read tables. Run: python benchmarks/files.py"""
+"""Time to write slides and exams, and to read tables. Run: python benchmarks/files.py"""
 
 import contextlib
 import io
@@ -32,6 +32,10 @@ def writing(folder: Path) -> None:
     ]
     for kind, seconds in zip(kinds, side_by_side(*exams, rounds=1)):
         row(f"200 `{kind}` problems", f"{seconds:.0f}")
+    (seconds,) = side_by_side(
+        partial(command, "exam", "--variants", 120, "--out", folder), rounds=1
+    )
+    row("120 exam papers, with solutions and key", f"{seconds:.0f}")
 
 
 def reading(folder: Path) -> None:

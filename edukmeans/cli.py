@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from . import datasets
-from .files import as_folder
+from .files import as_folder, write_new, write_whole
 from .fitting.runs import run_gmm, run_kmeans
 from .words import LANGUAGES, say
 
 RUNS: dict[str, Any] = {"kmeans": run_kmeans, "gmm": run_gmm}
+QUESTIONS = ("kmeans", "em", "kmeans++", "silhouette", "bic", "coins")
 STANDARDISED = {("kmeans", "old_faithful"), ("kmeans", "penguins")}  # their units differ
 DATA_SETS = {  # with the k that suits each
     "old_faithful": 2,
@@ -47,17 +48,30 @@ def lab(args: argparse.Namespace) -> int:
 
 def slides(args: argparse.Namespace) -> int:
     from .lecturer.export import destination, export, write_slides
-    from .lecturer.lecture import lecture
+    from .lecturer.lecture import lecture, text_path
 
-    path = destination(args.out, args.overwrite)
-    if args.kind not in RUNS:
-        if any(getattr(args, name) is not None for name in ("data", "k", "init", "frames")):
-            raise ValueError(say("cli.lecture_has_data"))
-        write_slides(lecture(args.lang), path, args.lang, args.overwrite)
-    else:
+    is_text = args.kind.lower().endswith(".md")
+    if args.kind in RUNS:
+        if args.part is not None:
+            raise ValueError(say("cli.part_of_lecture"))
+        path = destination(args.out, args.overwrite)
         run = RUNS[args.kind](*_points_and_k(args), args.init or "random", args.seed)
         frames = args.frames and ("all" if args.frames == ["all"] else args.frames)
-        export(run, path, frames=frames, lang=args.lang, overwrite=args.overwrite)
+        options = {name: getattr(args, name) for name in ("lang", "code", "template", "overwrite")}
+        export(run, path, frames=frames, **options)
+    elif args.kind != "lecture" and not is_text:
+        raise ValueError(say("cli.kind", kind=args.kind))
+    elif any(getattr(args, name) is not None for name in ("data", "k", "init", "frames")):
+        raise ValueError(say("cli.lecture_has_data"))
+    elif not is_text and args.part is None and args.out.lower().endswith(".md"):
+        path, text = Path(args.out).expanduser(), text_path(args.lang).read_bytes()
+        if args.overwrite:
+            write_whole(path, text)
+        write_new(path.parent, {path.name: text})
+    else:
+        path = destination(args.out, args.overwrite)
+        made = lecture(args.lang, args.part, Path(args.kind).expanduser() if is_text else None)
+        write_slides(made, path, args.lang, args.overwrite, args.template)
     print(say("cli.wrote", path=path))
     return 0
 
@@ -86,10 +100,18 @@ def _points_and_k(args: argparse.Namespace) -> tuple[Any, int]:
 
 
 def problem(args: argparse.Namespace) -> int:
-    from .lecturer.problems import write_problems
+    from .lecturer.exam import write_problems
 
     write_problems(args.kind, args.seed, args.variants, args.out, args.lang)
     print(say("cli.wrote_problems", variants=args.variants, out=args.out))
+    return 0
+
+
+def exam(args: argparse.Namespace) -> int:
+    from .lecturer.exam import write_exam
+
+    write_exam(args.kinds, args.seed, args.variants, args.out, args.lang)
+    print(say("cli.wrote_exam", out=args.out))
     return 0
 
 
@@ -137,17 +159,24 @@ def _parser() -> argparse.ArgumentParser:
     )
 
     deck = command(slides, say("help.slides"))
-    deck.add_argument("kind", choices=[*RUNS, "lecture"])
-    deck.add_argument("--out", required=True, metavar="FILE", help=".pptx, .pdf, .html or .gif")
+    deck.add_argument("kind", help=say("help.kind"))
+    deck.add_argument("--out", required=True, metavar="FILE", help=say("help.slides_out"))
+    deck.add_argument("--part", type=int, metavar="N", help=say("help.part"))
+    deck.add_argument("--template", metavar="FILE", help=say("help.template"))
+    deck.add_argument("--no-code", dest="code", action="store_false", help=say("help.no_code"))
     deck.add_argument("--data", help=say("help.data", data_sets=", ".join(DATA_SETS)))
     deck.add_argument("--init", help=say("help.init"))
     deck.add_argument("--frames", nargs="+", type=frame, metavar="N", help=say("help.frames"))
     deck.add_argument("--overwrite", action="store_true", help=say("help.overwrite"))
 
-    exam = command(problem, say("help.problem"))
-    exam.add_argument("kind", choices=["kmeans", "em"])
-    exam.add_argument("--variants", type=int, default=1, metavar="N")
-    exam.add_argument("--out", type=Path, required=True, metavar="DIR")
+    single = command(problem, say("help.problem"))
+    single.add_argument("kind", choices=QUESTIONS)
+    papers = command(exam, say("help.exam"))
+    kinds = say("help.kinds", kinds=", ".join(QUESTIONS))
+    papers.add_argument("--kinds", nargs="+", default=QUESTIONS, metavar="KIND", help=kinds)
+    for each in (single, papers):
+        each.add_argument("--variants", type=int, default=1, metavar="N")
+        each.add_argument("--out", type=Path, required=True, metavar="DIR")
 
     own = command(cluster, say("help.cluster"))
     own.add_argument("file", type=Path, metavar="FILE")
@@ -163,9 +192,9 @@ def _parser() -> argparse.ArgumentParser:
         each.add_argument("--sheet", help=say("help.sheet"))
         each.add_argument("--encoding", help=say("help.encoding"))
         each.add_argument("--decimal", choices=[".", ","], metavar="MARK", help=say("help.decimal"))
-    for each in (deck, exam, own):
+    for each in (deck, single, papers, own):
         each.add_argument("--seed", type=int, default=0, metavar="S")
-    for each in (deck, exam):
+    for each in (deck, single, papers):
         each.add_argument("--lang", choices=LANGUAGES, default="en")
     return parser
 

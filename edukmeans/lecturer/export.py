@@ -4,20 +4,25 @@ import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from ..files import refuse_to_replace_work, sealed, write_whole
 from ..fitting.progress import progress
-from ..fitting.record import Run
 from ..plots.style import own_settings
-from ..scenes.present import as_run
 from ..scenes.window import Columns
 from ..words import say
-from .deck import Deck, Slide
-from .pages import write_gif, write_pdf
+from .deck import Deck
 from .powerpoint import write_pptx
+from .printed import write_gif, write_pdf
+from .slide import Slide
 from .web import write_html
 
-WRITERS = {".pptx": write_pptx, ".pdf": write_pdf, ".html": write_html, ".gif": write_gif}
+WRITERS: dict[str, Any] = {
+    ".pptx": write_pptx,
+    ".pdf": write_pdf,
+    ".html": write_html,
+    ".gif": write_gif,
+}
 
 
 def destination(path: str | PathLike[str], overwrite: bool) -> Path:
@@ -33,29 +38,43 @@ def destination(path: str | PathLike[str], overwrite: bool) -> Path:
     return path
 
 
-def write_slides(slides: Sequence[Slide], path: Path, lang: str, overwrite: bool) -> None:
+def write_slides(
+    slides: Sequence[Slide],
+    path: Path,
+    lang: str,
+    overwrite: bool = False,
+    template: str | PathLike[str] | None = None,
+) -> None:
+    write = WRITERS[path.suffix.lower()]
+    if template is not None and write is not write_pptx:
+        raise ValueError(say("export.template_is_for_pptx", name=path.name))
+    masters = [] if template is None else [Path(template).expanduser()]
     with contextlib.closing(progress(slides, say("work.slide"))) as each, own_settings():
-        content = WRITERS[path.suffix.lower()](each, slides[0].title, lang)
+        content = write(each, slides[0].title or path.stem, lang, *masters)
     write_whole(destination(path, overwrite), sealed(content))  # it may have changed meanwhile
 
 
 def export(
-    run: Run | Sequence[Run],
+    run: Any,
     path: str | PathLike[str],
     *,
     frames: Iterable[int] | str | None = None,
     title: str | None = None,
     columns: Columns = None,
     lang: str = "en",
+    code: bool = True,
+    template: str | PathLike[str] | None = None,
     overwrite: bool = False,
 ) -> Path:
-    """Write a run, or a list of runs, as slides: .pptx, .pdf, .html or .gif.
+    """Write slides: .pptx, .pdf, .html or .gif.
 
+    `run` is a run, a frame, a matplotlib Figure or a Markdown string, or a list of any of these.
     A run of more than 16 frames is thinned to its telling ones, unless `frames` is "all" or a
-    list of frame numbers. A file that somebody has edited is replaced only with `overwrite`.
+    list of frame numbers. `code=False` leaves out the steps' code. `template` is a .pptx or .potx
+    whose masters to use. A file that somebody has edited is replaced only with `overwrite`.
     """
-    target = destination(path, overwrite)
-    runs = [as_run(each) for each in (run if isinstance(run, list | tuple) and run else [run])]
+    target, items = destination(path, overwrite), run if isinstance(run, list | tuple) else [run]
     frames = list(frames) if isinstance(frames, Iterator) else frames
-    write_slides(Deck(lang, columns).of_runs(runs, title, frames), target, lang, overwrite)
+    slides = Deck(lang, columns, code).of_items(items, title, frames)
+    write_slides(slides, target, lang, overwrite, template)
     return target

@@ -1,119 +1,200 @@
-"""Slides as PowerPoint, with text that can be edited."""
+"""Slides as PowerPoint. Text goes in placeholders, and takes its look from the masters."""
 
 import io
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import Element
 
-import pptx
-from pptx.dml.color import RGBColor
+from PIL import Image
+from pptx.enum.shapes import PP_PLACEHOLDER as KIND
 from pptx.enum.text import MSO_ANCHOR, MSO_AUTO_SIZE, PP_ALIGN
 from pptx.oxml.ns import qn
-from pptx.util import Emu, Inches, Pt
+from pptx.util import Inches, Pt
 
 from ..files import BLANK_SEAL
-from ..plots.canvas import encode
-from ..plots.style import INK
 from ..words import say
-from . import layout
-from .deck import Slide
-from .pages import formula_png
+from . import markup
+from .masters import BODIES, TITLES, holders, list_notes_master, open_masters, text_colour
+from .printed import FORMULA_PPI, formula_pngs
+from .slide import CONTENT, LAYOUTS, Box, Drawing, Slide
 
-SCALE = 7.5 / layout.HEIGHT  # PowerPoint's wide page is 13⅓ × 7½ inches
-TITLE_ONLY = 5  # among the layouts of python-pptx's template
-
-
-def _place(box: layout.Box) -> list[Emu]:
-    return [Emu(Inches(length * SCALE)) for length in box]
-
-
-def _paragraphs(
-    shape: Any, box: layout.Box, lines: list[list[tuple[str, str]]], size: float, lang: str
-) -> Any:
-    shape.left, shape.top, shape.width, shape.height = _place(box)
-    frame = shape.text_frame
-    frame.word_wrap, frame.auto_size, frame.vertical_anchor = (
-        True,
-        MSO_AUTO_SIZE.NONE,
-        MSO_ANCHOR.TOP,
-    )
-    frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
-    for n, pieces in enumerate(lines):
-        paragraph = frame.add_paragraph() if n else frame.paragraphs[0]
-        paragraph.alignment, paragraph.line_spacing = (
-            PP_ALIGN.LEFT,
-            Pt(size * SCALE * layout.LEADING),
-        )
-        for text, colour in pieces:
-            run = paragraph.add_run()
-            run.text, run.font.size, run.font.name = text, Pt(int(size * SCALE)), "Arial"
-            run.font.color.rgb = RGBColor.from_string(colour[1:])
-            run.font._element.set("lang", say("language.tag", lang))
-    return frame.paragraphs
+Look = dict[str, str]  # the attributes of a run of text
+SCRIPTS = {"msub": ["-25000"], "msup": ["30000"], "msubsup": ["-25000", "30000"]}
+LOOKS = {"strong": {"b": "1"}, "em": {"i": "1"}, "h3": {"b": "1"}, "code": {"font": "Consolas"}}
+TYPE_SIZE, CODE_SIZE, TABLE_SIZE = 22, 16, 19  # points, beside a picture on a 13⅓-inch page
 
 
-def _add(page: Any, block: layout.Block, lang: str) -> None:
-    if isinstance(block, layout.Formula | layout.Figure):
-        if isinstance(block, layout.Formula):
-            png, description = formula_png(block), block.tex
-        else:
-            png, description = (
-                encode(block.drawing.canvas.image(block.drawing.draw), "png"),
-                block.description,
-            )
-        picture = page.shapes.add_picture(io.BytesIO(png), *_place(block.box))
-        picture._element.nvPicPr.cNvPr.set("descr", "".join(filter(str.isprintable, description)))
-        return
-    is_title = isinstance(block, layout.Text) and block.is_title
-    shape = page.shapes.title if is_title else page.shapes.add_textbox(*_place(block.box))
-    if isinstance(block, layout.Text):
-        lines = [[(line, block.colour)] for line in block.text.split("\n")]
-        for paragraph in _paragraphs(shape, block.box, lines, block.size, lang):
-            paragraph.alignment = PP_ALIGN.RIGHT if block.right else PP_ALIGN.LEFT
-            paragraph.runs[0].font.bold = is_title
-    elif isinstance(block, layout.Bullets):
-        indent = Inches(layout.BULLET_INDENT * SCALE)
-        mark = (
-            ("a:buAutoNum", {"type": "arabicPeriod"})
-            if block.numbered
-            else ("a:buChar", {"char": "•"})
-        )
-        for paragraph in _paragraphs(
-            shape, block.box, [[(item, INK)] for item in block.items], block.size, lang
-        ):
-            paragraph.space_after = Pt(block.size * SCALE * layout.LEADING * layout.BULLET_GAP)
-            properties = paragraph._p.get_or_add_pPr()  # python-pptx has no call for bullets
-            properties.attrib.update({"marL": str(indent), "indent": str(-indent)})
-            properties.append(properties.makeelement(qn(mark[0]), mark[1]))
+def _runs(node: Element, look: Look) -> Iterator[tuple[str, Look]]:
+    """Inline maths becomes italics, subscripts and superscripts, which can be edited."""
+    look, text = look | LOOKS.get(node.tag, {}), (node.text or "").replace("\n", " ")
+    if node.tag == "mi" and len(text) == 1 and "mathvariant" not in node.attrib:
+        look = look | {"i": "1"}
+    if node.tag == "mo" and text in set("=+≤≥<>×≈") and "baseline" not in look:
+        text = f"\u00a0{text}\u00a0"
+    yield {"mspace": " ", "br": " ", "msqrt": "√(", "mfrac": "("}.get(node.tag, text), look
+    for n, child in enumerate(node):
+        if n and node.tag in ("mfrac", "mtr", "mtable"):
+            yield {"mfrac": ")/(", "mtr": ", ", "mtable": "; "}[node.tag], look
+        raised = {"baseline": SCRIPTS[node.tag][n - 1]} if n and node.tag in SCRIPTS else {}
+        if child.tag not in ("ul", "ol"):
+            yield from _runs(child, look | raised)
+        yield (child.tail or "").replace("\n", " "), look
+    if node.tag in ("msqrt", "mfrac"):
+        yield ")", look
+
+
+def _paragraphs(block: Element, level: int = 0) -> Iterator[tuple[Element, str, int]]:
+    """Each paragraph, with the kind of list that it is in, and how deep."""
+    if block.tag in ("ul", "ol"):
+        for item in block:
+            yield item, block.tag, level
+            for inner in (child for child in item if child.tag in ("ul", "ol")):
+                yield from _paragraphs(inner, min(level + 1, 8))
+    elif block.tag == "pre":
+        for line in "".join(block.itertext()).split("\n"):
+            yield markup.plain("code", line or " "), "pre", 0
     else:
-        for paragraph in _paragraphs(shape, block.box, block.lines, block.size, lang):
-            for run in paragraph.runs:
-                run.font.name = "Courier New"
+        yield block, "", 0
 
 
-def write_pptx(slides: Iterable[Slide], title: str, lang: str) -> bytes:
-    deck: Any = pptx.Presentation()
-    wide = Inches(layout.WIDTH * SCALE)
-    for template in [*deck.slide_layouts, deck.slide_master]:  # so that added slides are wide too
-        for shape in template.placeholders:
-            if shape._element.spPr.xfrm is not None:
-                shape.left, shape.width = (
-                    x * wide // deck.slide_width for x in (shape.left, shape.width)
-                )
-    deck.slide_width = wide
-    properties = deck.core_properties
-    properties.title = "".join(filter(str.isprintable, title))[:255]
+def _is_exhibit(block: Element) -> bool:
+    return block.tag in ("math", "table")
+
+
+class Writer:
+    def __init__(self, template: Path | None, lang: str) -> None:
+        self.deck, self.cover, self.content = open_masters(template)
+        self.lang, self.formulas = lang, dict[Element, bytes]()
+        self.scale = min(
+            self.deck.slide_width / Inches(40 / 3), self.deck.slide_height / Inches(7.5)
+        )
+
+    def box(self, part: Box) -> Box:
+        """A part of the page, carried over into the room that the layout gives its body."""
+        room = holders(self.content, BODIES)[0]
+        across, down = room.width / CONTENT.width, room.height / CONTENT.height
+        left, top = (part.left - CONTENT.left) * across, (part.top - CONTENT.top) * down
+        return Box(room.left + left, room.top + top, part.width * across, part.height * down)
+
+    def write(self, frame: Any, blocks: Iterable[Element], size: float | None = None) -> None:
+        lines = [line for block in blocks for line in _paragraphs(block)]
+        for n, (node, kind, level) in enumerate(lines):
+            paragraph = frame.add_paragraph() if n else frame.paragraphs[0]
+            paragraph.level, points = level, CODE_SIZE if kind == "pre" else size
+            if n and (kind, lines[n - 1][1]) != ("pre", "pre"):
+                paragraph.space_before = Pt(12 * self.scale)
+            elif n:
+                paragraph.space_before = Pt(0)
+            own = paragraph._p.get_or_add_pPr()  # python-pptx has no call for bullets
+            if kind == "ol":
+                own.attrib.update({"marL": str(Pt(34) * (level + 1)), "indent": str(-Pt(34))})
+                own.append(own.makeelement(qn("a:buAutoNum"), {"type": "arabicPeriod"}))
+            elif kind != "ul":
+                own.attrib.update({"marL": "0", "indent": "0"})
+                own.append(own.makeelement(qn("a:buNone")))
+            for text, look in _runs(node, {"lang": say("language.tag", self.lang)}):
+                if text:
+                    run = paragraph.add_run()
+                    run.text, run.font.name = text, look.get("font")
+                    run.font.size = points and Pt(round(points * self.scale))
+                    run.font._element.attrib.update({k: look[k] for k in look if k != "font"})
+
+    def picture(self, page: Any, png: bytes, box: Box, description: str) -> None:
+        width, height = Image.open(io.BytesIO(png)).size
+        zoom = min(box.width / width, box.height / height)
+        left, top = (box.width - zoom * width) / 2, (box.height - zoom * height) / 2
+        place = map(int, [box.left + left, box.top + top, zoom * width, zoom * height])
+        shape = page.shapes.add_picture(io.BytesIO(png), *place)
+        shape._element.nvPicPr.cNvPr.set("descr", markup.clean(description))
+
+    def height(self, block: Element) -> float:
+        if block.tag == "table":
+            return len(block.findall("*/tr")) * Pt(1.75 * TABLE_SIZE) * self.scale
+        pixels = Image.open(io.BytesIO(self.formulas[block])).height
+        return Inches(1.25 * pixels / FORMULA_PPI) * self.scale
+
+    def exhibit(self, page: Any, block: Element, box: Box, squeeze: float) -> None:
+        if block.tag == "math":
+            self.picture(page, self.formulas[block], box, block.attrib["alttext"])
+            return
+        rows = block.findall("*/tr")
+        table = page.shapes.add_table(len(rows), len(rows[0]), *map(int, box)).table
+        for cell, given in zip(table.iter_cells(), (cell for row in rows for cell in row)):
+            self.write(cell.text_frame, [given], TABLE_SIZE * squeeze)
+            cell.text_frame.paragraphs[0].alignment = PP_ALIGN.CENTER
+            cell.vertical_anchor, cell.margin_left, cell.margin_right = MSO_ANCHOR.MIDDLE, 0, 0
+
+    def body(self, page: Any, holder: Any, slide: Slide) -> None:
+        """Formulas and tables go above the text if they come first, and otherwise below it."""
+        left, top, width, room = self.box(LAYOUTS[slide.layout][1])
+        if slide.layout == "beside":  # level with the top of the axes
+            top, room = top + 0.08 * room, 0.92 * room
+        exhibits = list(filter(_is_exhibit, slide.body))
+        texts = [block for block in slide.body if not _is_exhibit(block)]
+        gap = Pt(8) * self.scale
+        needed = sum(self.height(block) + gap for block in exhibits)
+        squeeze = min(1, room * (0.65 if texts else 1) / (needed or 1))
+        above = slide.body.index(texts[0]) if texts else len(exhibits)
+        for block in [*exhibits[:above], None, *exhibits[above:]]:
+            if block is not None:
+                height = self.height(block) * squeeze
+                self.exhibit(page, block, Box(left, top, width, height), squeeze)
+                top += height + gap * squeeze
+            elif texts:
+                height = room - needed * squeeze
+                if exhibits or slide.picture:
+                    place = map(int, (left, top, width, height))
+                    holder.left, holder.top, holder.width, holder.height = place
+                top += height
+                self.write(holder.text_frame, texts, TYPE_SIZE if slide.picture else None)
+                holder.text_frame.auto_size = MSO_AUTO_SIZE.TEXT_TO_FIT_SHAPE
+
+    def number(self, page: Any) -> None:
+        """A field, in the layout's own place for it if there is one."""
+        if given := holders(page.slide_layout, (KIND.SLIDE_NUMBER,)):
+            page.shapes.clone_placeholder(given[0])
+            frame = page.shapes[-1].text_frame
+        else:
+            corner = self.deck.slide_width - Pt(60), self.deck.slide_height - Pt(32)
+            frame = page.shapes.add_textbox(*corner, Pt(56), Pt(28)).text_frame
+        run = frame.paragraphs[0].add_run()
+        run.text = str(len(self.deck.slides))
+        run._r.tag = qn("a:fld")
+        run._r.attrib.update({"id": "{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}", "type": "slidenum"})
+
+    def add(self, slide: Slide, png: bytes | None) -> None:
+        page = self.deck.slides.add_slide(self.cover if slide.cover else self.content)
+        title = holders(page, TITLES)[0].text_frame
+        title.text, title.auto_size = markup.clean(slide.title), MSO_AUTO_SIZE.TEXT_TO_FIT_SHAPE
+        if png:
+            self.picture(page, png, self.box(LAYOUTS[slide.layout][0]), slide.description)
+        self.body(page, holders(page, BODIES)[0], slide)
+        for shape in list(page.placeholders):
+            if not (shape.has_text_frame and shape.text_frame.text):
+                shape.element.getparent().remove(shape.element)
+        self.number(page)
+        if (notes := page.notes_slide.notes_text_frame) is not None:
+            notes.text = markup.clean(slide.notes)
+
+
+def write_pptx(
+    slides: Iterable[Slide], title: str, lang: str, template: Path | None = None
+) -> bytes:
+    writer = Writer(template, lang)
+    drawn = [(s, s.picture.png() if isinstance(s.picture, Drawing) else s.picture) for s in slides]
+    formulas = [block for slide, _ in drawn for block in slide.body if block.tag == "math"]
+    pngs = formula_pngs(formulas, text_colour(writer.content), lang)
+    writer.formulas = dict(zip(formulas, pngs))
+    for slide, png in drawn:
+        writer.add(slide, png)
+    list_notes_master(writer.deck)
+    properties = writer.deck.core_properties
+    properties.title = markup.clean(title)[:255]
     properties.author = properties.last_modified_by = properties.comments = ""
-    for slide in slides:
-        page = deck.slides.add_slide(deck.slide_layouts[TITLE_ONLY])
-        if slide.cover:
-            page.background.fill.solid()
-            page.background.fill.fore_color.rgb = RGBColor.from_string(INK[1:])
-        for block in layout.blocks(slide):
-            _add(page, block, lang)
-        page.notes_slide.notes_text_frame.text = f"{slide.caption}\n{slide.notes}".strip()
     buffer = io.BytesIO()
-    deck.save(buffer)
+    writer.deck.save(buffer)
     with zipfile.ZipFile(buffer, "a") as archive:
         archive.comment = BLANK_SEAL.encode()
     return buffer.getvalue()

@@ -8,31 +8,23 @@ from ..files import BLANK_SEAL
 from ..scenes.marks import Scene
 from ..widgets import html, show
 from ..words import say
-from . import layout
-from .deck import Screen, Slide
-from .pages import formula_png
+from . import markup
+from .slide import LAYOUTS, Drawing, Screen, Slide
 
 BEAT = 1600  # milliseconds for each slide, in play
 
 
-def _style(block: layout.Block) -> str:
-    lengths = block.box._asdict() | {"font-size": getattr(block, "size", 12) / 72}
-    return "".join(
-        f"{name}:{100 * inches / layout.WIDTH:.3f}cqw;" for name, inches in lengths.items()
-    )
-
-
 def write_html(slides: Iterable[Slide], title: str, lang: str) -> bytes:
     screens: dict[Screen, list[Scene]] = {}
-    pages, sections = list[tuple[int, int] | None](), []
+    pages, sections, number = list[tuple[int, int] | None](), [], 0
     for slide in slides:
-        blocks = [block for block in layout.blocks(slide) if not isinstance(block, layout.Figure)]
-        sections.append((slide, [(block, _style(block)) for block in blocks]))
+        number += not slide.continues
+        sections.append((slide, Markup(markup.as_html(slide.body)), number))
         pages.append(None)
-        if slide.drawing:
-            scenes = screens.setdefault(slide.drawing.screen, [])
-            pages[-1] = list(screens).index(slide.drawing.screen), len(scenes)
-            scenes.append(slide.drawing.scene)
+        if isinstance(slide.picture, Drawing):
+            scenes = screens.setdefault(slide.picture.screen, [])
+            pages[-1] = list(screens).index(slide.picture.screen), len(scenes)
+            scenes.append(slide.picture.scene)
     reels = [show.Reel(on.stage, scenes.__getitem__, len(scenes)) for on, scenes in screens.items()]
     content = show.show(reels, [range(reel.length) for reel in reels], lang)
     return html.render(
@@ -41,7 +33,7 @@ def write_html(slides: Iterable[Slide], title: str, lang: str) -> bytes:
         language=say("language.tag", lang),
         blocked=say("note.script_blocked", lang),
         slides=sections,
-        formula_png=formula_png,
+        layouts=LAYOUTS,
         show=show.pack(content | {"pages": pages, "length": len(pages), "beat": BEAT}),
         script=Markup(html.script("deck")),
         seal=BLANK_SEAL,

@@ -1,4 +1,6 @@
+import io
 import re
+import zipfile
 from html import escape
 
 import matplotlib.style
@@ -6,15 +8,14 @@ import pandas as pd
 import pptx
 import pypdf
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image
 
 import edukmeans as ek
 from edukmeans.cli import main
-from edukmeans.lecturer import export, layout
+from edukmeans.lecturer import export
 from edukmeans.lecturer.deck import Deck
-from edukmeans.lecturer.lecture import lecture
-from edukmeans.lecturer.problems import write_problems
-from edukmeans.plots import style
+from edukmeans.lecturer.exam import write_problems
 from edukmeans.scenes.presenter import telling_frames
 
 TITLE = "Q&A <script>: $5_a$"
@@ -41,7 +42,8 @@ def test_pptx(tmp_path):
 def test_pdf(tmp_path):
     pages = pypdf.PdfReader(ek.export(RUN, tmp_path / "a.pdf", title=TITLE)).pages
     assert len(pages) == SLIDES and TITLE in pages[0].extract_text()
-    assert "$a_<$" in pages[5].extract_text() and "J = 40" in pages[5].extract_text()
+    assert "J = 40" in pages[6].extract_text()
+    assert b">$a_&lt;$</text>" in next(Deck("en").of_item(RUN[1], None)).picture.svg()
     for page in pages:
         assert page.mediabox.width / page.mediabox.height == pytest.approx(16 / 9)
         assert not page.images  # all vector
@@ -58,14 +60,14 @@ def test_gif(tmp_path):
         assert gif.size == (960, 540) and gif.n_frames == 9  # steps are introduced only once
 
 
-def test_a_long_run_is_thinned_and_says_so():
+def test_a_long_run_is_thinned_and_only_the_notes_say_so():
     start = ek.Mixture([0.5, 0.5], [2, 6], [9, 9])
     run = ek.run_gmm([0, 1, 2, 3, 4, 5, 9], 2, start, max_iter=40, tol=0)
     event = next(frame.index for frame in run if frame.events)
     kept = telling_frames(run)
     assert event > 7 and {0, 1, 2, 6, event, 81} <= set(kept) and len(kept) < 17
-    corners = " ".join(slide.corner for slide in Deck("en").frames(run))
-    assert sum(map(int, re.findall(r"(\d+) skipped", corners))) == len(run) - len(kept)
+    notes = " ".join(slide.notes for slide in Deck("en").of_item(run, None))
+    assert sum(map(int, re.findall(r"before this one: (\d+)", notes))) == len(run) - len(kept)
 
 
 @pytest.mark.parametrize("suffix", export.WRITERS)
@@ -114,6 +116,9 @@ def test_the_users_matplotlib_settings_change_nothing(tmp_path):
         ("a.doc", {}, "must end in .pptx"),
         ("no/a.pdf", {}, "does not exist"),
         ("a.pdf", {"frames": [6]}, "from 0 to 5"),
+        ("a.pdf", {"template": "t.pptx"}, "for .pptx only"),
+        ("a.pptx", {"template": "t.pptx"}, "no template called"),
+        ("a.pptx", {"template": __file__}, "A template is a"),
         ("a.pdf", {"lang": "fr"}, "'en', 'zh'"),
     ],
 )
@@ -122,14 +127,53 @@ def test_bad_requests_are_named(tmp_path, name, options, message):
         ek.export(RUN, tmp_path / name, **options)
 
 
-@pytest.mark.filterwarnings("error:Glyph")
-@pytest.mark.parametrize("lang", ["en", "zh"])
-def test_the_lecture_fits_its_pages_in_large_type(lang, needs, tmp_path):
-    needs(lang == "en" or style.chinese_font(), "a Chinese font")
-    slides = lecture(lang)
-    for block in (block for slide in slides for block in layout.blocks(slide)):
-        left, top, width, height = block.box
-        assert left + width <= layout.WIDTH and top + height <= layout.HEIGHT
-        assert getattr(block, "size", 99) >= 13, block
-    export.write_slides(slides, tmp_path / "a.pdf", lang, overwrite=False)
-    assert 38 <= len(pypdf.PdfReader(tmp_path / "a.pdf").pages) <= 44
+def test_a_deck_of_mixed_items_without_code(tmp_path):
+    figure = Figure()
+    figure.subplots().plot([1, 2])
+    text = "## Mine\n\n<b>x</b> #panic() $\\text{<i>y</i>}$\n\n> Say this\n\n## Next\n\n- a"
+    items = [text, RUN[3], figure, ek.explain(RUN[2]), RUN]
+    made = {s: ek.export(items, tmp_path / f"a{s}", frames=[1], code=False) for s in export.WRITERS}
+    pages = [page.extract_text() for page in pypdf.PdfReader(made[".pdf"]).pages]
+    assert len(pages) == 9 and "<b>x</b> #panic()" in pages[0] and "def " not in "".join(pages)
+    html = made[".html"].read_text("utf-8")
+    assert "<b>x" not in html and "<i>y" not in html and "&lt;i&gt;y" in html
+    first, _, _, drawn, *_ = pptx.Presentation(made[".pptx"]).slides
+    assert first.notes_slide.notes_text_frame.text == "Say this"
+    assert any(hasattr(shape, "image") for shape in drawn.shapes)
+
+
+def test_pptx_takes_its_look_from_the_masters(tmp_path):
+    with zipfile.ZipFile(ek.export(RUN, tmp_path / "a.pptx")) as parts:
+        main_part = parts.read("ppt/presentation.xml")
+        slides = [parts.read(f"ppt/slides/slide{n + 1}.xml") for n in range(SLIDES)]
+    assert b"</p:sldMasterIdLst><p:notesMasterIdLst>" in main_part and b"4x3" not in main_part
+    for xml in slides:
+        assert b"srgbClr" not in xml and b'idx="1"' in xml and b'type="slidenum"' in xml
+
+
+def test_a_potx_template_gives_its_masters_but_not_its_slides(dark_template, tmp_path):
+    with zipfile.ZipFile(dark_template) as given, zipfile.ZipFile(tmp_path / "t.potx", "w") as potx:
+        for name in given.namelist():
+            potx.writestr(name, given.read(name).replace(b"presentation.main", b"template.main"))
+    path = ek.export("## A\n\n$$x^2$$", tmp_path / "a.pptx", template=tmp_path / "t.potx")
+    (slide,) = (deck := pptx.Presentation(path)).slides
+    assert deck.slide_width / deck.slide_height == 4 / 3
+    formula = next(shape.image for shape in slide.shapes if hasattr(shape, "image"))
+    pixels = Image.open(io.BytesIO(formula.blob)).convert("RGBA").getcolors(10**6)
+    assert {colour for _, colour in pixels if colour[3] == 255} == {(255, 255, 255, 255)}
+
+
+@pytest.mark.parametrize(
+    "item, message",
+    [
+        (3, "slides of a int"),
+        ([], "nothing"),
+        ("$$x^$$", "formula"),
+        ("![](absent.png)", "absent.png"),
+        ("## a\n" * 501, "limit of 500"),
+    ],
+    ids=range(5),
+)
+def test_bad_items_are_named(tmp_path, item, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        ek.export(item, tmp_path / "a.html")

@@ -312,7 +312,9 @@ def test_the_html_deck_steps_by_keyboard_and_asks_for_nothing(browser, tmp_path)
         ("ArrowLeft", "k-means: the algorithm"),
         ("End", "The result"),
         ("Home", "k-means"),
-        ("p", "The start"),
+        ("p", "The objective J"),
+        ("End", "The result"),
+        ("PageUp", "Iteration 3: assign the points"),
     ]:
         page.keyboard.press(key)
         expect(page.locator("h2:visible")).to_have_text(title)

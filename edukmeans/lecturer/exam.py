@@ -1,0 +1,134 @@
+"""Exam papers as PDF with a marking key, and single questions as Markdown."""
+
+import csv
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from ..files import as_folder, write_new
+from ..fitting import inputs
+from ..fitting.progress import progress
+from ..plots.style import own_settings
+from ..words import listed, say
+from . import markup
+from .printed import Document
+from .questions import KINDS, Answer, Question, questions
+from .sketches import drawing
+
+MOST_VARIANTS = 1000
+
+
+def _variants(kinds: Sequence[str], seed: int, count: int, lang: str) -> list[dict[str, Question]]:
+    if inputs.as_count(count, "variants") > MOST_VARIANTS:
+        raise ValueError(
+            say("export.too_many_variants", variants=count, most_variants=MOST_VARIANTS)
+        )
+    seed = inputs.as_count(seed, "seed", least=0)
+    made = {kind: questions(inputs.as_choice(kind, "kind", KINDS), seed, lang) for kind in kinds}
+    numbers = progress(range(count), say("work.problem"))
+    return [{kind: next(each) for kind, each in made.items()} for _ in numbers]
+
+
+def _solution(question: Question, lang: str) -> list[str]:
+    def written(answer: Answer) -> str:
+        text = f"${answer.symbol} = {answer.value}$"
+        if answer.low == answer.high:
+            return text
+        return say(
+            "problem.accept", lang, answer=text, low=f"${answer.low}$", high=f"${answer.high}$"
+        )
+
+    answers = listed(map(written, question.answers), lang)
+    return [say("problem.answer", lang, answers=answers), *question.working]
+
+
+def _pages(kinds: Sequence[str]) -> list[list[str]]:
+    """The kinds on each page. An even number of pages can be printed on both sides."""
+    pages: list[list[str]] = []
+    for kind in kinds:
+        if not pages or sum(KINDS[each].height for each in [*pages[-1], kind]) > 1:
+            pages.append([])
+        pages[-1].append(kind)
+    return pages + [[]] * (len(pages) % 2)
+
+
+def _add(
+    sheet: Element, kinds: list[str], kind: str, text: list[str], lang: str, **more: object
+) -> Element:
+    title = f"{kinds.index(kind) + 1}. {say(f'kind.{kind}', lang)}"
+    marks = say("problem.marks", lang, marks=KINDS[kind].marks)
+    given = {"picture": "", "alt": say("problem.figure", lang), "height": ""} | more
+    block = markup.add(sheet, "question", (), title=title, marks=marks, **given)
+    markup.add(block, "div", markup.parse("\n\n".join(text)))
+    return block
+
+
+def _key(variants: list[dict[str, Question]]) -> bytes:
+    rows = [
+        {"variant": str(number)}
+        | {
+            f"{kind}_{answer.name}{suffix}": value
+            for kind, question in variant.items()
+            for answer in question.answers
+            for suffix, value in zip(("", "_low", "_high"), answer[2:])
+        }
+        for number, variant in enumerate(variants, 1)
+    ]
+    writer = csv.DictWriter(text := io.StringIO(), list(rows[0]))
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue().encode()
+
+
+def write_exam(kinds: Sequence[str], seed: int, count: int, folder: Path, lang: str = "en") -> None:
+    """papers.pdf, solutions.pdf and key.csv."""
+    folder, kinds = as_folder(folder), list(dict.fromkeys(kinds))
+    variants, pages = _variants(kinds, seed, count, lang), _pages(kinds)
+    papers, solutions = (
+        Document("exam.typ", lang, title=say(f"problem.{name}", lang))
+        for name in ("exam", "solutions")
+    )
+    total = sum(KINDS[kind].marks for kind in kinds)
+    name_line = {"name": say("problem.name", lang), "id": say("problem.id", lang)}
+    for number, variant in enumerate(progress(variants, say("work.problem")), 1):
+        label = say("problem.variant", lang, number=number)
+        for page, on_it in enumerate(pages, 1):
+            corner = f"{label} · " + say(
+                "problem.page", lang, page=page, pages=len(pages), total=total
+            )
+            title = say("problem.exam" if on_it else "problem.spare", lang)
+            sheet = markup.add(papers.root, "sheet", (), title=title, corner=corner, **name_line)
+            for kind in on_it:
+                question, height = variant[kind], KINDS[kind].height
+                picture = papers.file(drawing(question.sketches[0])) if question.sketches else ""
+                block = _add(
+                    sheet, kinds, kind, question.text, lang, height=height, picture=picture
+                )
+                for answer in question.answers:
+                    markup.add(block, "div", markup.parse(f"${answer.symbol}$")[0])
+        sheet = markup.add(
+            solutions.root, "sheet", title=say("problem.solutions", lang), corner=label
+        )
+        for kind, question in variant.items():
+            _add(sheet, kinds, kind, _solution(question, lang), lang)
+    files = {"papers.pdf": papers.pdf(), "solutions.pdf": solutions.pdf()}
+    write_new(folder, files | {"key.csv": _key(variants)})
+
+
+def write_problems(kind: str, seed: int, variants: int, folder: Path, lang: str = "en") -> None:
+    """For each variant, a question and a solution in Markdown, with their figures if any."""
+    folder, files = as_folder(folder), {}
+    made = _variants([kind], seed, variants, lang)
+    for number, variant in enumerate(progress(made, say("work.problem")), 1):
+        question = variant[kind]
+        texts = {"question": question.text, "solution": _solution(question, lang)}
+        for n, (part, text) in enumerate(texts.items()):
+            name = f"{kind}-{number:03}-{part}"
+            title = say(f"problem.{part}", lang, name=say(f"kind.{kind}", lang), number=number)
+            if question.sketches:
+                with own_settings():
+                    files[f"{name}.png"] = drawing(question.sketches[n]).png()
+                text = [*text, f"![{say('problem.figure', lang)}]({name}.png)"]
+            files[f"{name}.md"] = ("\n\n".join([f"# {title}", *text]) + "\n").encode()
+    write_new(folder, files)

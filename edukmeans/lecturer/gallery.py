@@ -1,0 +1,235 @@
+"""The lecture's pictures, under the names that its Markdown calls them by.
+
+`run:five/1,2` is frames of a run beside its curve, `bound:` adds EM's lower bound to that curve,
+and `frame:` has no curve. `picture:elbow` is one of the others.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ..fitting.record import Data
+from ..plots.figures import bare_points
+from ..scenes import furniture
+from ..scenes.marks import Mark, Panel, Scene, Stage
+from ..scenes.present import present
+from ..scenes.window import Window, axis
+from ..words import number, say
+from .deck import chosen_frames
+from .examples import KS, STARTS, Examples
+from .slide import Drawing, Screen
+
+NAME = re.compile(r"(run|bound|frame|points|picture):(\w+)(?:/(-?\d+(?:,-?\d+)*))?")
+OF_THE_BOUND = {"gap", "bound", "under", "above1", "legend_B"}
+Shown = tuple[Stage, Scene]
+
+
+def _without_bound(marks: Iterable[Mark]) -> list[Mark]:
+    return [mark for mark in marks if mark.key not in OF_THE_BOUND]
+
+
+def _line(x: Any, y: Any, colour: int | str = 0, **look: Any) -> Mark:
+    look = {"width": 2.4} | look
+    return Mark("", "line", np.column_stack([x, y]), colour, **look)
+
+
+def _dots(x: Any, y: Any, colour: int | str = 0, **look: Any) -> Mark:
+    look = {"size": 8, "layer": 5} | look
+    return Mark("", "symbols", np.column_stack([x, y]), colour, **look)
+
+
+def _label(xy: Any, text: str, colour: int | str = "ink", **look: Any) -> Mark:
+    return Mark("", "text", xy, colour, text=text, size=14, layer=8, **look)
+
+
+def _bell(x: Any, mean: float, variance: float) -> Any:
+    return np.exp(-((x - mean) ** 2) / (2 * variance)) / np.sqrt(2 * np.pi * variance)
+
+
+def _chart(x: tuple[str, float, float], y: tuple[str, float, float], *marks: Mark) -> Shown:
+    for n, mark in enumerate(marks):
+        mark.key = f"mark{n}"
+    panel = Panel(axis(*x, most=9), axis(*y), 6)
+    return Stage(panel, np.empty((0, 2)), np.arange(0)), Scene(list(marks))
+
+
+def _by_k(name: str, ks: Any, values: Any, best: int) -> Shown:
+    values, margin = np.array(values), np.ptp(values) / 10
+    ring = _dots([best], values[ks == best], "accent", hollow=True, edge="accent", size=20, width=2)
+    y = name, max(0, values.min() - margin), values.max() + margin
+    return _chart(("k", 0.5, ks[-1] + 0.5), y, _line(ks, values), _dots(ks, values), ring)
+
+
+class Gallery:
+    def __init__(self, examples: Examples) -> None:
+        self.examples, self.runs, self.lang = examples, examples.runs, examples.lang
+        self.screen = cache(self._screen)
+        self.pictures: dict[str, Callable[[], Shown]] = {
+            draw.__name__: draw
+            for draw in [
+                self.distance, self.mean, self.restarts, self.both_starts, self.first_center,
+                self.elbow, self.neighbours, self.silhouette, self.bell, self.two_bells,
+                self.likelihood, self.jensen, self.bic, self.two_kinds,
+            ]
+        }  # fmt: skip
+
+    def say(self, key: str) -> str:
+        return say(key, self.lang)
+
+    def __call__(self, address: str) -> list[Drawing]:
+        if not (found := NAME.fullmatch(address)):
+            return []
+        kind, name, listed = found.groups()
+        indices = [int(index) for index in (listed or "-1").split(",")]
+        names = [*self.pictures, "climb"] if kind == "picture" else list(self.runs)
+        if name not in names:
+            raise ValueError(say("export.no_picture", name=address, names=", ".join(names)))
+        if kind == "points" or (kind == "picture" and name != "climb"):
+            stage, scene = self.points(name) if kind == "points" else self.pictures[name]()
+            return [Drawing(Screen(stage, self.lang), scene)]
+        screen, shown = self.screen(kind, name)
+        frames: Any = range(shown.length) if kind == "picture" else shown.run
+        scenes = [shown.scene(index) for index in chosen_frames(frames, indices)]
+        for scene in scenes:
+            if kind != "picture" and shown.window.is_line:
+                # On a line, a point's number looks like its value, and names crowd the pies.
+                scene.marks = [m for m in scene.marks if not m.key.startswith(("row", "name"))]
+            if kind == "frame" and listed is None:  # a result, without the way there
+                scene.marks = [m for m in scene.marks if not m.key.startswith(("trail", "name"))]
+            if kind == "run" and shown.SCORE == "L":
+                scene.curve = _without_bound(scene.curve)
+        return [Drawing(screen, scene) for scene in scenes]
+
+    def _screen(self, kind: str, name: str) -> tuple[Screen, Any]:
+        shown: Any = (
+            self.examples.climb if kind == "picture" else present(self.runs[name], self.lang)
+        )
+        stage = shown.stage
+        if kind == "frame":
+            stage = stage._replace(curve=None)
+        elif kind == "run":
+            marks = tuple(_without_bound(stage.curve.marks))
+            stage = stage._replace(curve=stage.curve._replace(marks=marks))
+        return Screen(stage, self.lang), shown
+
+    def points(self, name: str, *marks: Mark) -> Shown:
+        data: Data = self.runs[name].data
+        stage, scene = bare_points(Window(data, self.lang))
+        for n, mark in enumerate(marks):
+            mark.key = f"mark{n}"
+        scene.marks += marks
+        return stage._replace(main=stage.main._replace(headroom=6)), scene
+
+    def two_kinds(self) -> Shown:
+        stage, scene = self.points("geyser")
+        scene.labels = self.runs["corners"][-1].labels
+        return stage, scene
+
+    def distance(self) -> Shown:
+        (a, b), (c, d) = self.runs["five"].X[[2, 4]]
+        return self.points(
+            "five",
+            _line([a, c], [b, d], "accent"),
+            _line([a, c, c], [b, b, d], "muted", dash=(4, 3), width=1.5),
+            _label([(a + c) / 2, b], number(c - a), "accent", offset=(0, -13)),
+            _label([c, (b + d) / 2], number(d - b), "accent", offset=(13, 0)),
+        )
+
+    def mean(self) -> Shown:
+        x, places = self.runs["five"].X[2:, 0], np.linspace(0, 7, 80)
+        costs = ((places[:, None] - x) ** 2).sum(axis=1)
+        lowest = x.mean(), 3 * x.var()
+        return _chart(
+            (self.say("lecture.center"), 0, 7),
+            (self.say("lecture.cost"), 0, 55),
+            _line(places, costs, 1),
+            _dots(*lowest, "ink", size=10),
+            _label(lowest, f"{self.say('lecture.mean')} = {x.mean():.2f}", offset=(0, -18)),
+        )
+
+    def _ends(self, *inits: str) -> Shown:
+        marks, top = [], 1.25 * max(run[-1].score for run in self.examples.restarts["random"])
+        for j, init in enumerate(inits):
+            scores = sorted(run[-1].score for run in self.examples.restarts[init])
+            shape, name = ("disc", "square")[j], ("● " + self.say("lecture.random"), f"■ {init}")[j]
+            marks.append(_dots(np.arange(STARTS) + 1, scores, j, size=7 - 2 * j, shape=shape))
+            marks.append(_label([2, top * (0.95 - 0.08 * j)], name, j, align="left", tint=-0.2))
+        x = self.say("lecture.starts"), 0, STARTS + 1
+        return _chart(x, (self.say("lecture.final"), 0, top), *marks)
+
+    def restarts(self) -> Shown:
+        return self._ends("random")
+
+    def both_starts(self) -> Shown:
+        return self._ends("random", "k-means++")
+
+    def first_center(self) -> Shown:
+        run = self.runs["five"]
+        X, marks = run.X, furniture.centers(Window(run.data), run.X[[1]])
+        for x, side in zip(X[[0, 2, 3, 4]], [(0, 17), (14, -32), (0, 17), (0, 17)]):
+            marks.append(_line([X[1, 0], x[0]], [X[1, 1], x[1]], "faint", width=1.2, layer=1))
+            marks.append(
+                _label(x, f"D² = {number(((x - X[1]) ** 2).sum())}", "accent", offset=side)
+            )
+        return self.points("five", *marks)
+
+    def elbow(self) -> Shown:
+        return _by_k(self.say("lecture.final"), KS, [last.score for last in self.examples.by_k], 4)
+
+    def neighbours(self) -> Shown:
+        X, labels = self.runs["five"].X, self.runs["five"][-1].labels
+        lines = [_line(X[[2, i], 0], X[[2, i], 1], int(labels[i])) for i in (0, 1, 3, 4)]
+        texts = [
+            _label((X[2] + X[i]) / 2, f"{np.linalg.norm(X[2] - X[i]):.2f}", offset=side)
+            for i, side in [(0, (22, 4)), (1, (0, -12)), (3, (0, -12)), (4, (-14, 12))]
+        ]
+        stage, scene = self.points("five", *lines, *texts)
+        scene.labels = labels
+        return stage, scene
+
+    def silhouette(self) -> Shown:
+        scores = self.examples.silhouettes
+        return _by_k(self.say("axis.silhouette"), KS[1:], scores, KS[1:][np.argmax(scores)])
+
+    def bell(self) -> Shown:
+        x, marks = np.linspace(-7, 8, 200), []
+        for j, (mean, variance) in enumerate([(-2, 1), (2, 4)]):
+            top, text = (mean, _bell(mean, mean, variance)), f"μ = {number(mean)}, σ² = {variance}"
+            marks += [_line(x, _bell(x, mean, variance), j), _label(top, text, offset=(20 * j, 14))]
+        return _chart(("x", -7, 8), (self.say("axis.density"), 0, 0.46), *marks)
+
+    def two_bells(self) -> Shown:
+        x, points, marks = np.linspace(-7, 8, 200), self.runs["seven"].X.ravel(), []
+        for j, bell in enumerate([(-1, 4), (points.mean(), points.var())]):
+            marks += [_line(x, _bell(x, *bell), j), _dots(points, _bell(points, *bell), j)]
+            marks.append(_label([(-3.8, 4.5)[j], (0.17, 0.1)[j]], "AB"[j], j, tint=-0.2))
+        marks += [_line([p, p], [0, 0.22], "faint", width=0.8, layer=1) for p in points]
+        marks.append(_dots(points, 0 * points, "ink", outside=True))
+        return _chart(("x", -7, 8), (self.say("axis.density"), 0, 0.22), *marks)
+
+    def likelihood(self) -> Shown:
+        climb = self.examples.climb
+        marks = _without_bound([*climb.stage.main.marks[:1], *climb.scene(0).marks])
+        return _chart(climb.stage.main.x[:3], climb.stage.main.y[:3], *marks)
+
+    def jensen(self) -> Shown:
+        x, ends = np.linspace(0.6, 10, 100), np.array([1, 9])
+        above, below = np.log(ends.mean()), np.log(ends).mean()
+        return _chart(
+            ("u", 0, 10),
+            ("log u", -0.5, 2.6),
+            _line(x, np.log(x), "muted"),
+            _line(ends, np.log(ends), "accent", dash=(4, 2.5)),
+            _dots(ends, np.log(ends), "muted"),
+            _dots([5], [above], "ink"),
+            _dots([5], [below], "accent"),
+            _label([5, above], f"{above:.2f}", offset=(-14, 15)),
+            _label([5, below], f"{below:.2f}", "accent", offset=(14, -15)),
+        )
+
+    def bic(self) -> Shown:
+        bics = self.examples.bics
+        return _by_k("BIC", KS[: len(bics)], bics, KS[bics.argmin()])
