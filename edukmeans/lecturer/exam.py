@@ -9,7 +9,6 @@ from xml.etree.ElementTree import Element
 from ..files import as_folder, write_new
 from ..fitting import inputs
 from ..fitting.progress import progress
-from ..plots.style import own_settings
 from ..words import listed, say
 from . import markup
 from .printed import Document
@@ -101,7 +100,9 @@ def write_exam(kinds: Sequence[str], seed: int, count: int, folder: Path, lang: 
             sheet = markup.add(papers.root, "sheet", (), title=title, corner=corner, **name_line)
             for kind in on_it:
                 question, height = variant[kind], KINDS[kind].height
-                picture = papers.file(drawing(question.sketches[0])) if question.sketches else ""
+                picture = (
+                    papers.file(drawing(question.sketches[0]).png()) if question.sketches else ""
+                )
                 block = _add(
                     sheet, kinds, kind, question.text, lang, height=height, picture=picture
                 )
@@ -127,8 +128,7 @@ def write_problems(kind: str, seed: int, variants: int, folder: Path, lang: str 
             name = f"{kind}-{number:03}-{part}"
             title = say(f"problem.{part}", lang, name=say(f"kind.{kind}", lang), number=number)
             if question.sketches:
-                with own_settings():
-                    files[f"{name}.png"] = drawing(question.sketches[n]).png()
+                files[f"{name}.png"] = drawing(question.sketches[n]).png()
                 text = [*text, f"![{say('problem.figure', lang)}]({name}.png)"]
             files[f"{name}.md"] = ("\n\n".join([f"# {title}", *text]) + "\n").encode()
     write_new(folder, files)

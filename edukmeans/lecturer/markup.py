@@ -1,5 +1,6 @@
 """Markdown as a tree of XHTML and MathML, which every format then sets in its own way."""
 
+import functools
 import html
 import re
 from collections.abc import Iterable
@@ -18,6 +19,7 @@ MATH_ATTRIBUTES = {"display", "displaystyle", "fence", "linethickness", "mathvar
 MATH_ATTRIBUTES |= {"stretchy", "width", "accent"}
 
 
+@functools.lru_cache(4096)
 def _mathml(tex: str, display: str) -> str:
     try:
         math = convert_to_element(tex, display=display)

@@ -26,19 +26,20 @@ def drawing(sketch: Sketch) -> Drawing:
     """Each label takes the corner of its square that is farthest from everything else."""
     is_line = sketch.points.shape[1] == 1
     points, centers = (np.pad(xy, [(0, 0), (0, is_line)]) for xy in sketch[:2])
-    marks = [Mark("", "symbols", centers, hollow=True, edge="ink", size=13, width=1.2)]
+    marks = [Mark("", "symbols", centers, hollow=True, edge="ink", size=10.5, width=1.1)]
     labels = np.zeros(len(points)) if sketch.labels is None else sketch.labels
     for j, shape in enumerate(["disc", "square"]):
-        marks.append(Mark("", "symbols", points[labels == j], shape=shape, size=6))
+        marks.append(Mark("", "symbols", points[labels == j], shape=shape, size=5))
     names = [*LETTERS[: len(points)], *(furniture.subscripted("μ", j) for j in (1, 2))]
     taken = [*points, *centers]
     for n, (name, xy) in enumerate(zip(names, list(taken))):
         if n >= len(points) and not is_line and (points == xy).all(axis=1).any():
             continue  # a center on a point goes by that point's letter
-        spots = xy + 0.48 * np.array([(1, 1), (-1, 1), (1, -1), (-1, -1)])
+        spots = xy + 0.54 * np.array([(1, 1), (-1, 1), (1, -1), (-1, -1)])
         if is_line:
-            spots = xy + np.array([(0, 0.8 if n < len(points) else -0.8)])
+            crowded = n > len(points) and np.ptp(centers[:, 0]) < 1
+            spots = xy + np.array([(0, 0.7 if n < len(points) else -1.2 if crowded else -0.62)])
         room = np.linalg.norm(spots[:, None] - taken, axis=2)
         taken.append(spots[((room + 0.01) ** -4).sum(axis=1).argmin()])
-        marks.append(Mark("", "text", taken[-1], text=name, size=13))
+        marks.append(Mark("", "text", taken[-1], text=name, size=11))
     return Drawing(_screen(is_line), Scene(marks))

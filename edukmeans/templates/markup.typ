@@ -47,8 +47,10 @@
 
 // A formula or a table cannot wrap, so one that is too wide is scaled down.
 #let narrowed(body) = layout(room => {
-  let ratio = calc.min(1, room.width / calc.max(1pt, measure(body).width))
-  align(center, scale(ratio * 100%, reflow: true, box(width: measure(body).width + 0.1pt, body)))
+  let width = measure(body).width + 0.1pt
+  align(center, if width <= room.width { body } else {
+    scale(room.width / width * 100%, reflow: true, box(width: width, body))
+  })
 })
 
 #let show-node(node) = {

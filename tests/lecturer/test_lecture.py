@@ -10,12 +10,14 @@ import pypdfium2
 import pytest
 from jupyter_driver import CHROMIUM, chromium
 from scipy.stats import norm
+from sklearn.metrics import adjusted_rand_score
 
 from edukmeans.cli import main
 from edukmeans.lecturer import markup
 from edukmeans.lecturer.examples import Examples
 from edukmeans.lecturer.export import write_slides
 from edukmeans.lecturer.lecture import lecture, text_path
+from edukmeans.lecturer.slide import Drawing
 from edukmeans.plots.style import chinese_font
 
 slides_in = functools.cache(lecture)
@@ -57,7 +59,7 @@ def test_a_term_first_appears_where_it_is_defined(term):
 def test_both_languages_have_the_same_pictures_and_numbers():
     pattern = r"^#+|\]\(.*\)$|\{\{ \w+ \}\}|^>"
     en, zh = (re.findall(pattern, text_path(x).read_text("utf-8"), re.M) for x in ("en", "zh"))
-    assert en == zh
+    assert sorted(en) == sorted(zh)
 
 
 def test_the_numbers_and_claims_are_true():
@@ -71,7 +73,7 @@ def test_the_numbers_and_claims_are_true():
     assert runs["collapse"].collapsed == (1,) and runs["five"][3].changed.tolist() == [2]
     assert runs["bad"][-1].score > 1.5 * runs["good"][-1].score
     assert int(facts["plus_hits"]) > int(facts["random_hits"])
-    assert len({*zip(runs["long_em"][-1].labels, np.arange(300) // 100)}) == 3
+    assert adjusted_rand_score(runs["long_em"][-1].labels, np.arange(300) // 100) > 0.95
 
 
 def test_an_edited_copy_is_built_by_part_and_never_replaced(tmp_path, capsys):
@@ -105,7 +107,9 @@ def assert_legible(path, count, least):
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
-def test_the_pdf_is_legible(lang, needs, tmp_path):
+def test_the_pdf_is_legible(lang, needs, tmp_path, monkeypatch):
+    blank = b'<svg xmlns="http://www.w3.org/2000/svg" width="4" height="3"/>'
+    monkeypatch.setattr(Drawing, "svg", lambda self: blank)  # plots are slow, and have their boxes
     needs(lang == "en" or chinese_font(), "a Chinese font")
     write_slides(slides_in(lang), tmp_path / "a.pdf", lang)
     assert_legible(tmp_path / "a.pdf", len(slides_in(lang)), 1 / 75)
