@@ -89,7 +89,6 @@ class Examples:
             "seven": run_gmm(seven, 2, ([0.5, 0.5], [-1, 2], [4, 4])),
             "one": run_gmm(geyser, 1),
             "long_em": run_gmm(long, 3),
-            "geyser_em": run_gmm(geyser, 2),
             "bad_em": run_gmm(nine, 9, Mixture.from_centers(bad[-1].centers), tol=1e-4),
             "collapse": run_gmm(seven, 2, ([0.85, 0.15], [0.5, 2], [9, 0.25])),
             "narrow": limit(0.1),

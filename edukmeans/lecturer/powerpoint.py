@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -59,6 +60,10 @@ def _paragraphs(block: Element, level: int = 0) -> Iterator[tuple[Element, str, 
         yield block, "", 0
 
 
+def _lines(block: Element) -> int:
+    return 1 + len(list(_paragraphs(block)))
+
+
 def _is_exhibit(block: Element) -> bool:
     return block.tag in ("math", "table")
 
@@ -111,7 +116,7 @@ class Writer:
 
     def height(self, block: Element) -> float:
         if block.tag == "table":
-            return len(block.findall("*/tr")) * Pt(1.75 * TABLE_SIZE) * self.scale
+            return len(block.findall("*/tr")) * Pt(1.9 * TABLE_SIZE) * self.scale
         pixels = Image.open(io.BytesIO(self.formulas[block])).height
         return Inches(1.25 * pixels / FORMULA_PPI) * self.scale
 
@@ -126,30 +131,32 @@ class Writer:
             cell.text_frame.paragraphs[0].alignment = PP_ALIGN.CENTER
             cell.vertical_anchor, cell.margin_left, cell.margin_right = MSO_ANCHOR.MIDDLE, 0, 0
 
-    def body(self, page: Any, holder: Any, slide: Slide) -> None:
-        """Formulas and tables go above the text if they come first, and otherwise below it."""
+    def body(self, page: Any, slide: Slide) -> None:
+        """Formulas and tables take the room they need, and the texts between share the rest."""
         left, top, width, room = self.box(LAYOUTS[slide.layout][1])
         if slide.layout == "beside":  # level with the top of the axes
             top, room = top + 0.08 * room, 0.92 * room
-        exhibits = list(filter(_is_exhibit, slide.body))
-        texts = [block for block in slide.body if not _is_exhibit(block)]
-        gap = Pt(8) * self.scale
+        gap, exhibits = Pt(8) * self.scale, list(filter(_is_exhibit, slide.body))
+        lines = sum(_lines(block) for block in slide.body if not _is_exhibit(block))
         needed = sum(self.height(block) + gap for block in exhibits)
-        squeeze = min(1, room * (0.65 if texts else 1) / (needed or 1))
-        above = slide.body.index(texts[0]) if texts else len(exhibits)
-        for block in [*exhibits[:above], None, *exhibits[above:]]:
-            if block is not None:
-                height = self.height(block) * squeeze
-                self.exhibit(page, block, Box(left, top, width, height), squeeze)
-                top += height + gap * squeeze
-            elif texts:
-                height = room - needed * squeeze
-                if exhibits or slide.picture:
-                    place = map(int, (left, top, width, height))
-                    holder.left, holder.top, holder.width, holder.height = place
-                top += height
-                self.write(holder.text_frame, texts, TYPE_SIZE if slide.picture else None)
-                holder.text_frame.auto_size = MSO_AUTO_SIZE.TEXT_TO_FIT_SHAPE
+        squeeze = min(1, room * (0.65 if lines else 1) / (needed or 1))
+        for is_exhibit, group in groupby(slide.body, _is_exhibit):
+            if is_exhibit:
+                for block in group:
+                    height = self.height(block) * squeeze
+                    self.exhibit(page, block, Box(left, top, width, height), squeeze)
+                    top += height + gap * squeeze
+                continue
+            texts = list(group)
+            height = (room - needed * squeeze) * sum(map(_lines, texts)) / lines
+            page.shapes.clone_placeholder(holders(page.slide_layout, BODIES)[0])
+            holder = page.shapes[-1]
+            if exhibits or slide.picture:
+                place = map(int, (left, top, width, height))
+                holder.left, holder.top, holder.width, holder.height = place
+            self.write(holder.text_frame, texts, TYPE_SIZE if slide.picture else None)
+            holder.text_frame.auto_size = MSO_AUTO_SIZE.TEXT_TO_FIT_SHAPE
+            top += height
 
     def number(self, page: Any) -> None:
         """A field, in the layout's own place for it if there is one."""
@@ -170,7 +177,7 @@ class Writer:
         title.text, title.auto_size = markup.clean(slide.title), MSO_AUTO_SIZE.TEXT_TO_FIT_SHAPE
         if png:
             self.picture(page, png, self.box(LAYOUTS[slide.layout][0]), slide.description)
-        self.body(page, holders(page, BODIES)[0], slide)
+        self.body(page, slide)
         for shape in list(page.placeholders):
             if not (shape.has_text_frame and shape.text_frame.text):
                 shape.element.getparent().remove(shape.element)

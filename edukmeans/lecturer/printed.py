@@ -62,9 +62,14 @@ class Document:
 
 
 def formula_pngs(formulas: Sequence[Element], colour: str, lang: str) -> list[bytes]:
-    document = Document("formulas.typ", lang, colour=colour)
+    """Clear pixels have the colour too, so that a formula does not darken when it is scaled."""
+    document, pngs = Document("formulas.typ", lang), []
     document.root.extend(formulas)
-    return document.pngs(FORMULA_PPI) if formulas else []
+    for png in document.pngs(FORMULA_PPI) if formulas else []:
+        shape = Image.open(io.BytesIO(png)).convert("RGBA").getchannel("A")
+        (picture := Image.new("RGB", shape.size, colour)).putalpha(shape)
+        pngs.append(encode(picture, "png"))
+    return pngs
 
 
 def _document(slides: Iterable[Slide], title: str, lang: str) -> Document:

@@ -151,6 +151,12 @@ def test_pptx_takes_its_look_from_the_masters(tmp_path):
         assert b"srgbClr" not in xml and b'idx="1"' in xml and b'type="slidenum"' in xml
 
 
+def test_pptx_keeps_text_and_formulas_in_their_order(tmp_path):
+    (slide,) = pptx.Presentation(ek.export("## T\n\na\n\n$$x$$\n\nb", tmp_path / "a.pptx")).slides
+    downwards = sorted(slide.shapes, key=lambda shape: shape.top)
+    assert [getattr(shape, "text", "x") for shape in downwards] == ["T", "a", "x", "b", "1"]
+
+
 def test_a_potx_template_gives_its_masters_but_not_its_slides(dark_template, tmp_path):
     with zipfile.ZipFile(dark_template) as given, zipfile.ZipFile(tmp_path / "t.potx", "w") as potx:
         for name in given.namelist():
