@@ -9,6 +9,7 @@ import pytest
 
 import edukmeans as ek
 from edukmeans.cli import main
+from edukmeans.lecturer.lecture import text_path
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -25,6 +26,7 @@ SHELL = [line for text in PAGES.values() for line in re.findall(r"^edukmeans (.*
 def beside_a_table(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(ek.datasets.PENGUINS_CSV, "mine.csv")
+    shutil.copy(text_path("en"), "mine.md")
 
 
 @pytest.mark.parametrize("code", PYTHON, ids=range(len(PYTHON)))

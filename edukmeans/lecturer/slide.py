@@ -7,8 +7,6 @@ from functools import cached_property
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from matplotlib import rc_context
-
 from ..plots.canvas import encode
 from ..plots.picture import Picture
 from ..scenes.marks import Scene, Stage
@@ -55,8 +53,7 @@ class Drawing(NamedTuple):
 
     def svg(self) -> bytes:
         picture, buffer = self.screen.picture, io.BytesIO()
-        as_text = rc_context({"svg.fonttype": "none", "svg.hashsalt": "edukmeans"})
-        with picture.canvas.showing(lambda: picture.draw(self.scene)), picture.style(), as_text:
+        with picture.canvas.showing(lambda: picture.draw(self.scene)), picture.style():
             picture.figure.savefig(buffer, format="svg", metadata={"Date": None})
         return buffer.getvalue()
 

@@ -43,7 +43,6 @@ def test_pdf(tmp_path):
     pages = pypdf.PdfReader(ek.export(RUN, tmp_path / "a.pdf", title=TITLE)).pages
     assert len(pages) == SLIDES and TITLE in pages[0].extract_text()
     assert "J = 40" in pages[6].extract_text()
-    assert b">$a_&lt;$</text>" in next(Deck("en").of_item(RUN[1], None)).picture.svg()
     for page in pages:
         assert page.mediabox.width / page.mediabox.height == pytest.approx(16 / 9)
         assert not page.images  # all vector
@@ -166,7 +165,7 @@ def test_a_potx_template_gives_its_masters_but_not_its_slides(dark_template, tmp
     assert deck.slide_width / deck.slide_height == 4 / 3
     formula = next(shape.image for shape in slide.shapes if hasattr(shape, "image"))
     pixels = Image.open(io.BytesIO(formula.blob)).convert("RGBA").getcolors(10**6)
-    assert {colour for _, colour in pixels if colour[3] == 255} == {(255, 255, 255, 255)}
+    assert {colour[:3] for _, colour in pixels if colour[3] > 128} == {(255, 255, 255)}
 
 
 @pytest.mark.parametrize(
