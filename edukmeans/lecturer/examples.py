@@ -129,6 +129,7 @@ class Examples:
             "best_L": run_gmm(seven.X, 1)[-1].log_likelihood,
             "share0": shares[3, 0],
             "share1": shares[3, 1],
+            "coin_share": coins[1].responsibilities[0, 0],
             "N0": shares[:, 0].sum(),
             **{f"seven_L{index}": seven[index].log_likelihood for index in (0, 2, 4, 6)},
             "seven_L": seven[-1].log_likelihood,
@@ -148,6 +149,10 @@ class Examples:
             **{name: f"{value:.2f}".replace("-", "−") for name, value in two_places.items()},
             **{f"joint{j}": f"{joint[3, j]:.3f}" for j in (0, 1)},
             **{f"five_center{j}": _point(five[2].centers[j]) for j in (0, 1)},
+            **{
+                f"coin_chance{j}": f"{chance:.3f}"
+                for j, chance in enumerate(np.exp(coins[0].mixture.log_densities(coins.points))[0])
+            },
             "five_rows1": _distance_rows(five[1]),
             "five_rows3": _distance_rows(five[3]),
             "plus_rows": _rows(

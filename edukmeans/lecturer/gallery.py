@@ -11,10 +11,11 @@ from typing import Any
 
 import numpy as np
 
+from .. import datasets
 from ..fitting.record import Data
 from ..plots.figures import bare_points
 from ..scenes import furniture
-from ..scenes.marks import Mark, Panel, Scene, Stage
+from ..scenes.marks import Axis, Mark, Panel, Scene, Stage
 from ..scenes.present import present
 from ..scenes.window import Window, axis
 from ..words import number, say
@@ -73,6 +74,7 @@ class Gallery:
                 self.distance, self.mean, self.restarts, self.both_starts, self.first_center,
                 self.elbow, self.neighbours, self.silhouette, self.bell, self.two_bells,
                 self.likelihood, self.jensen, self.bic, self.two_kinds,
+                self.pies, self.heights, self.moved, self.loose, self.species,
             ]
         }  # fmt: skip
 
@@ -97,6 +99,8 @@ class Gallery:
             if kind != "picture" and shown.window.is_line:
                 # On a line, a point's number looks like its value, and names crowd the pies.
                 scene.marks = [m for m in scene.marks if not m.key.startswith(("row", "name"))]
+            if name == "corners":
+                scene.marks = [m for m in scene.marks if not m.key.startswith(("trail", "changed"))]
             if kind == "frame" and listed is None:  # a result, without the way there
                 scene.marks = [m for m in scene.marks if not m.key.startswith(("trail", "name"))]
             if kind == "run" and shown.SCORE == "L":
@@ -126,6 +130,44 @@ class Gallery:
     def two_kinds(self) -> Shown:
         stage, scene = self.points("geyser")
         scene.labels = self.runs["corners"][-1].labels
+        return stage, scene
+
+    def _seven(self, index: int, *marks: Mark) -> Shown:
+        (drawing,) = self(f"frame:seven/{index}")
+        for n, mark in enumerate(marks):
+            mark.key = f"mark{n}"
+        drawing.scene.marks += marks
+        return drawing.screen.stage, drawing.scene
+
+    def pies(self) -> Shown:
+        stage, scene = self._seven(1)
+        main = stage.main._replace(y=Axis("", -1, 1, []))
+        return stage._replace(main=main, dot_size=20), Scene([], shares=scene.shares)
+
+    def heights(self) -> Shown:
+        heights = _bell(0, self.runs["seven"][0].centers.ravel(), 4) / 2
+        dots = [_dots([0], [h], j, size=11, edge="ink", layer=7) for j, h in enumerate(heights)]
+        return self._seven(0, _line([0, 0], [0, heights.max()], "ink", width=1.5), *dots)
+
+    def moved(self) -> Shown:
+        old, new = (self.runs["seven"][index].centers[0, 0] for index in (0, 2))
+        arrow = (
+            _line([old, new], [0.02] * 2, "accent"),
+            _dots([new], [0.02], "accent", shape="left"),
+        )
+        return self._seven(1, _line([new, new], [0, 0.13], "accent", dash=(4, 2.5)), *arrow)
+
+    def loose(self) -> Shown:
+        climb = self.examples.climb
+        scene = climb.scene(0)
+        scene.marks.append(climb._bound("bound", np.tile([0.8, 0.2], (len(climb.X), 1))))
+        return climb.stage, scene
+
+    def species(self) -> Shown:
+        stage, scene = self.points("raw")
+        species, found = np.asarray(datasets.penguin_species()), self.runs["scaled"][-1].labels
+        colours = {name: np.bincount(found[species == name]).argmax() for name in set(species)}
+        scene.labels = np.array([colours[name] for name in species])  # as on the later slide
         return stage, scene
 
     def distance(self) -> Shown:
@@ -205,7 +247,7 @@ class Gallery:
         x, points, marks = np.linspace(-7, 8, 200), self.runs["seven"].X.ravel(), []
         for j, bell in enumerate([(-1, 4), (points.mean(), points.var())]):
             marks += [_line(x, _bell(x, *bell), j), _dots(points, _bell(points, *bell), j)]
-            marks.append(_label([(-3.8, 4.5)[j], (0.17, 0.1)[j]], "AB"[j], j, tint=-0.2))
+            marks.append(_label([(-3.8, 4.5)[j], (0.17, 0.1)[j]], "12"[j], j, tint=-0.2))
         marks += [_line([p, p], [0, 0.22], "faint", width=0.8, layer=1) for p in points]
         marks.append(_dots(points, 0 * points, "ink", outside=True))
         return _chart(("x", -7, 8), (self.say("axis.density"), 0, 0.22), *marks)

@@ -97,7 +97,7 @@ def write_pdf(slides: Iterable[Slide], title: str, lang: str) -> bytes:
 def write_gif(slides: Iterable[Slide], title: str, lang: str) -> bytes:
     document = _document(slides, title, lang)
     pictures = (Image.open(io.BytesIO(png)).convert("RGB") for png in document.pngs(GIF_PPI))
-    first, *rest = (page.quantize(method=Image.Quantize.FASTOCTREE) for page in pictures)
+    first, *rest = (page.quantize() for page in pictures)
     beats = {"cover": 1000, "text": 2500}
     durations = [beats.get(slide.attrib["layout"], 1600) for slide in document.root]
     options = {"append_images": rest, "duration": durations if rest else durations[0], "loop": 0}

@@ -16,6 +16,16 @@
     return math.mat(delim: none, ..elements(node).map(row => elements(row).map(maths)))
   }
   let parts = elements(node).map(maths)
+  // The brackets of a matrix or a binomial are its neighbours, and must grow with it.
+  let nodes = elements(node)
+  for (n, each) in nodes.enumerate() {
+    let tall = each.tag == "mtable" or each.attrs.at("linethickness", default: "") == "0"
+    if tall and 0 < n and n + 1 < nodes.len() and words(nodes.at(n - 1)) in ("(", "[", "|") {
+      parts.at(n) = math.lr(parts.slice(n - 1, n + 2).sum())
+      parts.at(n - 1) = []
+      parts.at(n + 1) = []
+    }
+  }
   let part(n) = parts.at(n, default: [])
   let all = parts.sum(default: [])
   if tag in ("mi", "mo", "mn", "mtext") {

@@ -42,7 +42,7 @@ def shown(slide):
 def test_four_parts_with_notes_and_answered_questions():
     slides = [slide for slide in slides_in("en") if not slide.continues]
     covers = [n for n, slide in enumerate(slides) if slide.cover]
-    assert len(covers) == 4 and all(18 <= size <= 23 for size in np.diff([*covers, len(slides)]))
+    assert len(covers) == 4 and all(18 <= size <= 24 for size in np.diff([*covers, len(slides)]))
     assert all("Point " in slide.notes and "Ask " in slide.notes for slide in slides)
     assert not [slide.title for slide in slides if "| " in shown(slide)]  # a table that broke
     asked = [n for n, slide in enumerate(slides) if slide.title.startswith("Question")]
@@ -69,6 +69,7 @@ def test_the_numbers_and_claims_are_true():
     by_hand = {"five_J1": "40", "five_J4": "5.333", "far_chance": f"{54 / 59:.2f}"}
     by_hand |= {"joint0": f"{blue:.3f}", "share0": f"{blue / (blue + orange):.2f}", "s": "0.62"}
     by_hand |= {"bias0": "0.80", "bias1": "0.52", "best_bic_k": "4", "best_silhouette_k": "4"}
+    by_hand |= {"coin_chance1": f"{252 / 1024:.3f}", "coin_share": "0.45"}
     assert by_hand.items() <= facts.items()
     assert runs["collapse"].collapsed == (1,) and runs["five"][3].changed.tolist() == [2]
     assert runs["bad"][-1].score > 1.5 * runs["good"][-1].score
