@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from os import PathLike
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,9 +53,8 @@ def read(
     if not (ends := grid.ends()):
         raise TableError(say("table.empty", name=Path(path).name))
     found = outline(ends, grid.packed, notes)
-    some = pd.DataFrame(
-        [row.cells for row in found.rows[:: len(found.rows) // 40 + 1]], dtype=object
-    )
+    sample = (row.cells for row in found.rows[:: len(found.rows) // 40 + 1])
+    some = pd.DataFrame(dict(enumerate(zip_longest(*sample))), dtype=object)
     hints = {
         c: Cells("", some[c]).marks if c in some else {".", ","} for c in range(len(found.header))
     }

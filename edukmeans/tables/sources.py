@@ -7,6 +7,7 @@ import io
 import re
 import zipfile
 import zlib
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -85,9 +86,12 @@ def _decoded(raw: bytes, name: str, given: str | None, notes: list[str]) -> str:
 def _sheet(raw: bytes, name: str, wanted: str | int | None, notes: list[str]) -> Sheet:
     try:
         book = python_calamine.load_workbook(io.BytesIO(raw))
-        names = book.sheet_names
+        names, open_sheet = (
+            book.sheet_names,
+            partial(book.get_sheet_by_name, load_merged_cells=False),
+        )
         if wanted is None:
-            tops = {each: book.get_sheet_by_name(each).to_python(nrows=60) for each in names}
+            tops = {each: open_sheet(each).to_python(nrows=60) for each in names}
             shown = [s.name for s in book.sheets_metadata if s.visible == s.visible.Visible]
             chosen = max(
                 names, key=lambda each: (each in shown, _is_table(tops[each]), bool(tops[each]))
@@ -100,7 +104,7 @@ def _sheet(raw: bytes, name: str, wanted: str | int | None, notes: list[str]) ->
             if not matches:
                 raise TableError(say("table.no_sheet", name=name, wanted=wanted, names=names))
             chosen = matches[0]
-        sheet = Sheet(chosen, book.get_sheet_by_name(chosen).to_python(skip_empty_area=False), raw)
+        sheet = Sheet(chosen, open_sheet(chosen).to_python(skip_empty_area=False), raw)
     except python_calamine.CalamineError as error:
         raise TableError(say("table.bad_workbook", name=name, error=error)) from None
     if _has_unsaved_formulas(raw):

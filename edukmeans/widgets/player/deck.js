@@ -1,7 +1,15 @@
-// A deck of slides. Each child is a slide, and those that show one run share its moving picture.
+// A deck of slides. Each child is one step, and those that show one run share its moving picture.
 import { unpack } from "./link.js";
 import { Transport } from "./transport.js";
 import { View, make } from "./view.js";
+
+function shrinkToFit(box) {
+  const spills = () => box.scrollHeight > box.clientHeight + 4 || box.scrollWidth > box.clientWidth + 1;
+  const size = (element) => parseFloat(getComputedStyle(element).fontSize);
+  box.style.fontSize = "";
+  const ems = size(box) / size(box.parentElement);
+  for (let scale = 0.96; spills() && scale > 0.2; scale *= 0.96) box.style.fontSize = `${scale * ems}em`;
+}
 
 class Deck extends Transport {
   async connectedCallback() {
@@ -26,6 +34,7 @@ class Deck extends Transport {
     const [back, next] = [() => this.step(-1), () => this.step(+1)];
     // Clickers send Page Up and Page Down.
     const keys = { PageUp: back, ArrowUp: back, PageDown: next, ArrowDown: next, " ": next, f: full };
+    keys.n = () => document.body.classList.toggle("notes");
     this.listen(document, "keydown", (event) => this.press(event, keys));
     this.listen(document, "fullscreenchange", () => this.refit(true));
     this.refit(true);
@@ -39,7 +48,10 @@ class Deck extends Transport {
   present(glide) {
     const { at, show } = this;
     [...this.children].forEach((slide, n) => (slide.hidden = n !== at));
-    this.place.textContent = `${at + 1} / ${show.length}`;
+    const step = this.children[at];
+    this.place.textContent = step.dataset.place;
+    this.figure.style.cssText = `${step.dataset.figure};align-content:center`;
+    for (const box of step.querySelectorAll("h2, .body")) shrinkToFit(box);
     if (window.self === window.top) history.replaceState(null, "", `#${at + 1}`); // for a reload
     const [v, index] = show.pages[at] ?? [];
     const [before, view] = [this.view, (this.view = this.views[v])];
