@@ -2,8 +2,8 @@
 
 import warnings
 from collections.abc import Callable
-from os import PathLike
 from itertools import zip_longest
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
