@@ -15,6 +15,7 @@ from ..fitting.record import Data
 from ..fitting.scores import standardize
 
 MANY, MOST_K, SAMPLE, CLOUDS = 10, 60, 1000, 8
+STRONG_BIC = 10  # the usual mark of very strong evidence (Kass and Raftery, 1995)
 MARGIN = 0.03  # by which the silhouette must beat the clouds'
 
 
@@ -94,20 +95,22 @@ def weigh_kmeans(X: Points, steps: Floats) -> Evidence:
     It draws its own random numbers, so that the verdict cannot change with the user's seed.
     """
     found = _by_silhouette(X, steps)
-    if found.grade == "noise" and found.best > 1:  # long groups side by side hide from k-means
-        other = _by_bic(X, steps)
-        if other.gaps[other.best - 1]:
-            return replace(found, grade="overlapping")
+    if found.grade == "noise" and found.best > 1 and _convinces(_by_bic(X, steps)):
+        return replace(found, grade="overlapping")  # long groups side by side hide from k-means
     return found
 
 
 def weigh_mixtures(X: Points, steps: Floats) -> Evidence:
-    """BIC also spends several Gaussians on one box, so with no gap it needs a second opinion."""
     found = _by_bic(X, steps)
-    doubtful = found.best > 1 and not found.gaps[found.best - 1]
-    if doubtful and _by_silhouette(X, steps).grade == "noise":
+    if found.best > 1 and not _convinces(found) and _by_silhouette(X, steps).grade == "noise":
         return replace(found, grade="noise")
     return found
+
+
+def _convinces(mixtures: Evidence) -> bool:
+    """BIC also spends several Gaussians on one box, and a few rows can have a gap by chance."""
+    gain, links = mixtures.scores[0] - mixtures.scores[mixtures.best - 1], mixtures.best - 1
+    return bool(gain > STRONG_BIC and 2 * mixtures.gaps[links] >= links)
 
 
 def _by_silhouette(X: Points, steps: Floats) -> Evidence:

@@ -54,7 +54,7 @@ def test_no_link_is_broken():
     links = [
         (path, link)
         for path, text in pages.items()
-        for link in re.findall(r"\]\(([^)\s:#]+)[)#]", text)
+        for link in re.findall(r"\]\(([^)\s:#]+)[)#]", re.sub(r"`[^`\n]+`", "", text))
     ]
     assert len(links) > 50
     assert [(path.name, link) for path, link in links if not (path.parent / link).exists()] == []
