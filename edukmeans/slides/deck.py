@@ -56,14 +56,16 @@ class Deck:
         self.introduced.add(thing)
         return new
 
-    def algorithm(self, presenter: Presenter) -> Iterator[Slide]:
+    def algorithm(self, presenter: Presenter, first_frame: Frame) -> Iterator[Slide]:
         """The steps and the score, the first time that an algorithm appears."""
         name = presenter.run.name
         if self._is_new(name):
+            body = [list_of("ol", presenter.steps)]
             page = presenter.score_page()
-            score = markup.parse(f"{_formulas(page.formulas)}\n\n{page.legend}")
+            if page != presenter.step_page(first_frame):  # Otherwise it is on the next slide.
+                body += markup.parse(f"{_formulas(page.formulas)}\n\n{page.legend}")
             title = self.say("slide.algorithm", name=translated_name(name, self.lang))
-            yield Slide(title, [list_of("ol", presenter.steps), *score], notes=page.legend)
+            yield Slide(title, body, notes=page.legend)
 
     def step(self, presenter: Presenter, frame: Frame) -> Iterator[Slide]:
         """The formula and code behind a frame, the first time that they appear."""
@@ -117,7 +119,7 @@ class Deck:
         if isinstance(item, Run):
             indices = chosen_frames(item, frames)
             presenter = present(item, self.lang, self.columns)
-            yield from self.algorithm(presenter)
+            yield from self.algorithm(presenter, item[indices[0]])
             for index in indices:
                 yield from self.step(presenter, item[index])
             yield from self.frames(presenter, indices)

@@ -41,7 +41,7 @@ def test_pptx(tmp_path):
         s.text for s in slides["Assign each point"].shapes if s.has_text_frame
     )
     pictures = [s for slide in deck.slides for s in slide.shapes if hasattr(s, "image")]
-    assert len(pictures) == 10 and all(p._element.nvPicPr.cNvPr.get("descr") for p in pictures)
+    assert len(pictures) == 9 and all(p._element.nvPicPr.cNvPr.get("descr") for p in pictures)
 
 
 def test_pdf(tmp_path):
@@ -310,3 +310,10 @@ def test_two_pictures_stand_side_by_side(beside_a_table):
 def test_bad_items_are_named(tmp_path, item, message):
     with pytest.raises((ValueError, TypeError), match=message):
         ek.export(item, tmp_path / "a.html")
+
+
+@pytest.mark.parametrize("frames", [[0, 1], [1]])
+def test_a_runs_deck_has_the_formula_of_its_score_once(frames, tmp_path):
+    run = ek.run_gmm(ek.datasets.seven_points(), 2)
+    page = ek.export(run, tmp_path / "a.html", frames=frames).read_text("utf-8")
+    assert page.count('alttext="L = ') == 1
