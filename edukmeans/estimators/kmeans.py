@@ -7,19 +7,17 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..algorithms import run_kmeans
-from ..core import kmeans
+from ..algorithms.kmeans import KMeansRecipe
 from ..runs import inputs
-from ..runs.arrays import Floats, Labels, in_blocks, row_blocks
-from ..runs.events import Event
+from ..runs.arrays import Floats, Labels, row_blocks
+from ..runs.builder import build_run
 from ..runs.record import CentersFrame, Data, Run
-from ..runs.recorder import record
 from .base import Estimator, as_start_count, explains_unknown_options
 from .fast.distances import WIDE, SquaredDistances
 from .fast.kmeans_search import KMeansSearch
 from .fast.nearest import nearest_labels
 from .fast.quick_kmeans import Clustering, PreparedPoints, lloyd
-from .weighted import safe_kmeans_update, weighted_kmeans_recipe
+from .weighted import WeightedKMeans
 
 
 class KMeans(Estimator[CentersFrame]):
@@ -166,17 +164,8 @@ def _replay(
 ) -> Run[CentersFrame]:
     """The run that led to a result, by the plain steps, with its clusters in the given order."""
     data = data._replace(X=Data.of(data.X).X)  # column by column, as in every run
-    start = found.start[order]
-    if weights is None:
-        run = run_kmeans(data, len(start), start, max_iter=max_iter)
-    else:
-        events: list[Event] = []
-        recipe = weighted_kmeans_recipe(weights)
-        algorithm = recipe.algorithm._replace(
-            assign=in_blocks(kmeans.assign, len(start)),
-            update=safe_kmeans_update(weights, events),
-        )
-        run = record(Run(data, len(start), recipe), algorithm, start, max_iter, events)
+    recipe = KMeansRecipe() if weights is None else WeightedKMeans(weights=weights)
+    run = build_run(recipe, data, len(order), found.start[order], seed=0, max_iter=max_iter)
 
     labels = np.argsort(order)[found.labels]
     if not np.array_equal(run[-1].labels, labels):  # Single points were moved after the run.

@@ -1,5 +1,7 @@
 """`sample_weight`: a row counts as that many copies of itself."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -87,10 +89,24 @@ def test_a_weighted_run_shows_the_steps_that_give_its_frames():
     table = pd.DataFrame({"age": [*VALUES, 99]}, index=range(100, 125))
     run = ek.GaussianMixture(2, random_state=0).fit(table, sample_weight=[*COUNTS, 0]).run_
     assert run.columns == ("age",) and run.data.index.tolist() == list(range(100, 124))
-    state = run.X, run[1].responsibilities, run[1].mixture
-    for shown, recorded in zip(run.steps.update.function(*state), run[2].mixture):
+    refitted = run.steps.update.function(run.X, run[1].responsibilities)
+    for shown, recorded in zip(refitted, run[2].mixture):
         assert_allclose(shown, recorded)
-    assert run.steps.score.function(*state) == pytest.approx(run[1].log_likelihood)
+    assert run.steps.score.function(run.X, run[1].mixture) == pytest.approx(run[1].log_likelihood)
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize("estimator, score", [(ek.KMeans, "12"), (ek.GaussianMixture, "-7.873")])
+def test_a_weighted_run_is_described_by_its_weighted_formulas(estimator, score, lang, tmp_path):
+    """The mean is 1 and the variance 3. So J = 3 × 1 + 9, and L = −2 log 6π − 2."""
+    run = estimator(1).fit([0, 4], sample_weight=[3, 1]).run_
+    arithmetic = str(ek.explain(run[2], lang=lang))
+    assert r"\mu_{0} = 1" in arithmetic and "w_i" in arithmetic
+    assert arithmetic.endswith(f"= {score}$$")
+
+    deck = ek.export(run, tmp_path / "a.html", lang=lang).read_text("utf-8")
+    prose = "".join(re.findall("<section.*?</section>", deck, re.DOTALL)) + arithmetic
+    assert "w_i" in prose and not re.search("[Yy]our|你", prose)
 
 
 @pytest.mark.parametrize("estimator", [ek.KMeans, ek.GaussianMixture])

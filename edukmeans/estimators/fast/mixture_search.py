@@ -14,12 +14,11 @@ from ...runs.covariances import Compact
 from ...runs.events import Event
 from ...runs.floor import Floor
 from ...runs.progress import progress
-from ...runs.recipe import Recipe
 from ...runs.record import Data, MixtureFrame, Run
 from ...runs.recorder import record
 from ...runs.starts import SAME_SCORE
 from ...words import say
-from ..weighted import weighted_mixture_recipe
+from ..weighted import WeightedGaussians
 from .quick_em import QuickSteps
 
 PATIENCE = 300  # A run is hopeless if so many more gains like its last would not catch the best.
@@ -63,11 +62,11 @@ class MixtureSearch:
         return run
 
     def _record(self, steps: QuickSteps, start: Compact, **options: Any) -> Run[MixtureFrame]:
-        recipe: Recipe
-        if self.floor.weights is None:
-            recipe = GaussianRecipe(tol=self.tol, covariance_type=self.floor.covariance_type)
-        else:
-            recipe = weighted_mixture_recipe(self.floor.weights)
+        weights = self.floor.weights
+        make_recipe: Any = GaussianRecipe
+        if weights is not None:
+            make_recipe = partial(WeightedGaussians, weights=weights)
+        recipe = make_recipe(tol=self.tol, covariance_type=self.floor.covariance_type)
         events: list[Event] = []
         tol_for_each_row = self.tol * (self.total_weight / len(self.data.X))
         algorithm = steps.algorithm(tol_for_each_row, events)

@@ -71,7 +71,7 @@ class PreparedPoints:
 
     @cached_property
     def plain_update(self) -> Step:
-        return safe_kmeans_update(self.weights, events=[])
+        return safe_kmeans_update(self.weights)
 
     def greedy_centers(
         self,
