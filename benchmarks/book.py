@@ -166,7 +166,7 @@ def main(site: Path) -> None:
                 for _ in range(ROUNDS)
             ]
             baseline, first, later = map(statistics.median, zip(*rounds))
-            heading("the book", "measured", "limit")
+            heading("the book", "measured", "goal")
             ratio = f"{first:.2f} s, {first / baseline:.2f} of the bare page's {baseline:.2f} s"
             row("from a cold open to the first verdict", ratio, "1.3")
             row("a check of `assign`", f"{later:.3f} s", "0.2 s")

@@ -90,6 +90,8 @@ def _slides_of_a_run(args: Namespace) -> Path:
 def _copy_of_the_lecture(args: Namespace) -> Path:
     from .slides.lecture import text_path
 
+    if args.part is not None:
+        raise ValueError(say("cli.copy_is_whole"))
     path = Path(args.out).expanduser()
     text = text_path(args.lang).read_bytes()
     if args.overwrite:
@@ -120,7 +122,7 @@ def slides(args: Namespace) -> int:
         raise ValueError(say("cli.lecture_has_data"))
     elif is_own_text:
         path = _slides_of_a_text(args, Path(args.kind).expanduser())
-    elif args.part is None and args.out.lower().endswith(".md"):
+    elif args.out.lower().endswith(".md"):
         path = _copy_of_the_lecture(args)
     else:
         path = _slides_of_a_text(args, None)

@@ -50,6 +50,7 @@ def test_problem():
         ("slides kmeans --out a.doc", "must end in"),
         ("slides kmeans --data irs --out a.pdf", "neither a file nor"),
         ("slides lecture --part 5 --out a.pdf", "no part 5"),
+        ("slides lecture --part 2 --out a.md", "has the whole lecture"),
         ("slides kmeans --part 1 --out a.pdf", "for the lecture"),
         ("slides lectur --out a.pdf", "is not kmeans"),
         ("exam --variants 5000 --out exam", "limit of 1000"),

@@ -12,6 +12,7 @@ from ..runs import inputs
 from ..runs.arrays import Floats, Labels, row_blocks
 from ..runs.builder import build_run
 from ..runs.record import CentersFrame, Data, Run
+from ..words import say
 from .base import Estimator, as_start_count, explains_unknown_options
 from .fast.distances import WIDE, SquaredDistances
 from .fast.kmeans_search import KMeansSearch
@@ -68,10 +69,11 @@ class KMeans(Estimator[CentersFrame]):
             init = inputs.as_choice(self.init, "init", ("k-means++", "random"))
             rng = inputs.as_generator(self.random_state)
             found = KMeansSearch(k, init, n_init, max_iter, rng).best(points)
+        elif callable(self.init):
+            raise ValueError(say("estimator.init_function"))
         else:
-            found = lloyd(
-                points, inputs.as_centers(self.init, data.X.shape[1], k, "init"), max_iter
-            )
+            start = inputs.as_centers(self.init, data.X.shape[1], k, "init")
+            found = lloyd(points, start, max_iter)
 
         self.cluster_centers_ = found.centers.copy()
         self.labels_ = found.labels.copy()

@@ -52,7 +52,10 @@ def cluster(
     columns: Sequence[str] | None = None,
     scale: bool = True,
     seed: int = 0,
-    **reading: Any,
+    *,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
 ) -> Clustering:
     """Cluster the rows of a table, as `edukmeans cluster` does, and return a `Clustering`.
 
@@ -72,7 +75,9 @@ def cluster(
     """
     is_mixture = inputs.as_choice(model, "model", ("kmeans", "gmm")) == "gmm"
     inputs.as_count(seed, "seed", least=0)
-    prepared = prepare(source, columns, scale, **reading)
+    reading = {"sheet": sheet, "encoding": encoding, "decimal": decimal}
+    given = {name: value for name, value in reading.items() if value is not None}
+    prepared = prepare(source, columns, scale, **given)
     inputs.as_cluster_count(1 if k is None else k, prepared.data.X)
     name = Path(source).name if isinstance(source, str | PathLike) else say("cluster.your_table")
     return Clustering(name, prepared, is_mixture, seed, k)

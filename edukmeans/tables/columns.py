@@ -30,6 +30,7 @@ CATEGORY = re.compile(
     r"\b(sex|gender|race|type|category|region|site|status|channel|origin)$|"
     r"(性别|类型|地区|班级)$"
 )
+RATING = re.compile(r"\b(rating|score|satisf|stars)|评分|得分|分数|满意")
 RANK = re.compile(r"\b(rank|ranking|position|place|percentile)\b|排名|名次")
 AMOUNT = re.compile(
     r"income|salary|price|cost|spend|amount|revenue|sales|balance|popul|收入|金额|价"
@@ -203,12 +204,12 @@ def _two_valued(numbers: pd.DataFrame) -> list[str]:
 def _codes(numbers: pd.DataFrame) -> list[str]:
     """Codes run 1, 2, 3, ... and are used about equally, where counts tail off.
 
-    When most columns have so few values, they are ratings.
+    They are ratings instead if their names say so, or if most columns have so few values.
     """
     names = _with_few_values(numbers, MOST_CODES)
     if len(names) >= 3 or 2 * len(names) > numbers.shape[1]:
         return []
-    tallies = {name: numbers[name].value_counts() for name in names}
+    tallies = {name: numbers[name].value_counts() for name in names if not is_named(RATING, name)}
     return [
         name
         for name, tally in tallies.items()

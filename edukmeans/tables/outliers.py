@@ -6,7 +6,9 @@ from ..runs.arrays import Floats, Points
 
 STAND_INS = [sign * (10**digits - 1) for digits in range(2, 8) for sign in (1, -1)]  # 99, −999, ...
 FEWEST_ROWS = 12  # a smaller table does not show what is usual
-OUTER_PART = 20  # at most one row in so many is far
+OUTER_PART = 20  # At most one row in so many is far,
+OUTER_PART_OF_FEW = 10  # or one in so many,
+FEW_FAR_ROWS = 3  # up to this count, since even a class list can have a few typing mistakes.
 FAR = 3  # times as far out as the others. On a Gaussian column, that is 6 standard deviations.
 SMALLEST_GROUP = 3
 COMPARED = 25  # with so many rows on each side in order of distance, which keeps the time linear
@@ -22,9 +24,13 @@ def are_stand_ins(values: Floats) -> np.ndarray:
     return suspects & (outside_by > np.ptp(others))
 
 
+def most_far_rows(n: int) -> int:
+    return max(1, n // OUTER_PART, min(n // OUTER_PART_OF_FEW, FEW_FAR_ROWS))
+
+
 def offsets(X: Points) -> Points:
     """From each column's median, in units of its range without the outer values."""
-    outer = max(1, len(X) // OUTER_PART) / max(len(X) - 1, 1)
+    outer = most_far_rows(len(X)) / max(len(X) - 1, 1)
     low, middle, high = np.quantile(X, [outer, 0.5, 1 - outer], axis=0)
     return (X - middle) / np.where(high > low, high - low, np.inf)
 
@@ -37,7 +43,7 @@ def far_rows(offsets: Points) -> tuple[list[int], list[int]]:
     far out as the row that comes before it.
     """
     distances = np.abs(offsets).max(axis=1)
-    outer = distances.argsort()[-max(1, len(offsets) // OUTER_PART) - 1 :]
+    outer = distances.argsort()[-most_far_rows(len(offsets)) - 1 :]
     usual = distances[outer[0]]
     if len(offsets) < FEWEST_ROWS or usual == 0:
         return [], []

@@ -216,6 +216,11 @@ def test_every_other_scikit_learn_option_says_what_we_do_instead(name, peer):
         ours().set_params(colour="red")
 
 
+def test_a_function_as_init_is_refused_by_name():
+    with pytest.raises(ValueError, match="init cannot be a function"):
+        ek.KMeans(2, init=lambda X, k, random_state: X[:k]).fit([1, 2, 3])
+
+
 def test_equal_labels_are_one_cluster():
     assert ek.adjusted_rand_index([0.0, -0.0, 1.5, 1.5], ["a", "a", "b", "b"]) == 1
     assert ek.adjusted_rand_index(np.array([1, 1.0, "x", "x"], object), [7, 7, -3, -3]) == 1

@@ -181,6 +181,22 @@ def test_a_far_group_is_found_among_many_columns_and_hides_no_other_group(places
     assert found.k == len(sizes) and ek.adjusted_rand_index(found.labels, groups) > 0.95
 
 
+@pytest.mark.parametrize("typos", [[[1000, 1000], [-1000, 500]], [[90, 0], [900, 0], [0, 700]]])
+def test_a_few_typing_mistakes_in_a_class_list_hide_no_groups(typos):
+    table, groups = around(np.random.default_rng(0), [[0, 0], [10, 10]], [15, 15])
+    found = ek.cluster(np.vstack([table, typos]))
+    assert found.evidence.grade == "clear" and found.labels[30:].isna().all()
+    assert ek.adjusted_rand_index(found.labels[:30].to_numpy(int), groups) == 1
+
+
+def test_an_evenly_used_rating_is_no_coded_category():
+    table, _ = around(np.random.default_rng(0), [[0, 0]], [100])
+    table["Rating"] = table["满意度"] = np.arange(100) % 5 + 1
+    table["满意度"] = np.sort(table["满意度"])
+    assert reasons_to_leave_out(table) == {}
+    assert reasons_to_leave_out(table.rename(columns={"Rating": "shop"})) == {"shop": "category"}
+
+
 def test_stand_ins_for_unknown_are_named_and_counted_by_rows():
     table, _ = around(np.random.default_rng(0), [[10, 10], [22, 12], [15, 24]], [30, 30, 30])
     table.loc[[4, 35, 36, 37, 70], "m0"] = table.loc[4, "m1"] = -999
