@@ -45,13 +45,11 @@ def _reading(args: Namespace) -> dict[str, Any]:
 
 
 def _prepared(args: Namespace, source: Any, k: int | None, **options: Any) -> tuple[Any, int]:
-    from .slides.own_data import prepared
+    from .slides.own_data import clustered
 
-    data, k, account = prepared(
-        source, k, args.kind, columns=args.columns, seed=args.seed, **options
-    )
+    found, account = clustered(source, k, args.kind, columns=args.columns, **options)
     print(*account, sep="\n")
-    return data, k
+    return found.prepared.data, found.k
 
 
 def _points_and_k(args: Namespace) -> tuple[Any, int]:
@@ -106,9 +104,9 @@ def _slides_of_a_text(args: Namespace, text: Path | None) -> Path:
     from .slides.lecture import lecture
 
     path = destination(args.out, args.overwrite)
-    write_slides(
-        lecture(args.lang, args.part, text), path, args.lang, args.overwrite, args.template
-    )
+    encoding = args.encoding if text and args.encoding else "UTF-8"
+    slides = lecture(args.lang, args.part, text, encoding)
+    write_slides(slides, path, args.lang, args.overwrite, args.template)
     return path
 
 

@@ -18,7 +18,8 @@ import pygments
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from . import mathml
+from .maths.finding import PLACEHOLDER, Formula, FormulaError, take_out_formulas
+from .maths.mathml import from_tex
 from .words import say
 
 if TYPE_CHECKING:
@@ -27,8 +28,16 @@ if TYPE_CHECKING:
 
 # The characters that XML 1.0 forbids (section 2.2 of its specification).
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-# mistune reads a displayed formula only when its dollar signs are on lines of their own.
-ONE_LINE_FORMULA = re.compile(r"^( *)\$\$(.+)\$\$ *$", re.MULTILINE)
+# A formula's placeholder changes its name in running text. In code or an address, it is no formula.
+TO_BE_SET = "ekmaths{}x"
+AS_WRITTEN = re.compile(PLACEHOLDER.format(r"(\d+)"))
+IN_TEXT = re.compile(TO_BE_SET.format(r"(\d+)"))
+# Markdown's bold may not end between a punctuation mark and a letter, as **注意：**初始值 does.
+# So a filler of letters stands there while the text is parsed.
+BOLD_BESIDE_PUNCTUATION = re.compile(
+    r"(?<=[，。：；！？、）”’】》])(?=\*\*)|(?<=\*\*)(?=[（“‘【《])|(?<=\))(?=\*\*[一-鿿])"
+)
+FILLER = "ekfillerx"
 
 
 def png_url(png: bytes) -> str:
@@ -61,19 +70,17 @@ class _Renderer(mistune.HTMLRenderer):
         coloured = pygments.highlight(code, PythonLexer(), HtmlFormatter(nowrap=True))
         return f'<pre class="python">{coloured.rstrip()}</pre>'
 
-    def block_math(self, text: str) -> str:
-        return mathml.from_tex(text, "block")
-
-    def inline_math(self, text: str) -> str:
-        return mathml.from_tex(text, "inline")
+    def text(self, text: str) -> str:
+        return AS_WRITTEN.sub(TO_BE_SET.format(r"\1"), super().text(text))
 
     def image(self, text: str, url: str, title: str | None = None) -> str:
         description = html.unescape(re.sub("<.*?>", "", text))
+        description = IN_TEXT.sub(PLACEHOLDER.format(r"\1"), description)
         address = url.replace("&amp;", "&")  # mistune 3.0 has already escaped it.
         return tostring(Element("img", src=address, alt=description), encoding="unicode")
 
 
-_MARKDOWN = mistune.create_markdown(renderer=_Renderer(), plugins=["table", "math"])
+_MARKDOWN = mistune.create_markdown(renderer=_Renderer(), plugins=["table", "strikethrough"])
 
 
 def clean(text: str) -> str:
@@ -81,11 +88,29 @@ def clean(text: str) -> str:
     return NOT_IN_XML.sub("", text)
 
 
-def parse(markdown: str) -> list[Element]:
-    """The blocks of a Markdown text. Any HTML in it stays text."""
-    text = ONE_LINE_FORMULA.sub(r"\1$$\n\1\2\n\1$$", clean(markdown))
+def _as_mathml(formula: Formula, markdown: str) -> str:
     try:
-        return list(fromstring(f"<div>{_MARKDOWN(text)}</div>"))
+        if formula.tex is None:
+            raise FormulaError(say("export.unclosed_formula", opening=formula.source))
+        return from_tex(formula.tex, formula.is_displayed, formula.definitions)
+    except FormulaError as error:
+        error.text_before = markdown[: formula.start]
+        raise
+
+
+def parse(markdown: str) -> list[Element]:
+    """The blocks of a Markdown text. Comments are dropped, and any other HTML stays text."""
+    markdown = clean(markdown).replace("\r\n", "\n")
+    text, formulas = take_out_formulas(markdown)
+    page = str(_MARKDOWN(BOLD_BESIDE_PUNCTUATION.sub(FILLER, text))).replace(FILLER, "")
+    for number, formula in enumerate(formulas):
+        if formula.is_displayed:
+            placeholder = TO_BE_SET.format(number)
+            page = page.replace(f"<p>{placeholder}</p>", placeholder)
+    page = AS_WRITTEN.sub(lambda found: html.escape(formulas[int(found[1])].source), page)
+    page = IN_TEXT.sub(lambda found: _as_mathml(formulas[int(found[1])], markdown), page)
+    try:
+        return list(fromstring(f"<div>{page}</div>"))
     except ParseError as error:
         raise ValueError(say("export.markdown", error=error)) from None
 

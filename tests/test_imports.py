@@ -12,12 +12,13 @@ import edukmeans
 PACKAGE = Path(edukmeans.__file__).parent
 RUNS = {"core", "words", "runs"}
 TEACHING = RUNS | {"arithmetic", "scenes", "algorithms"}
-PLAIN_PYTHON = TEACHING | {"estimators", "datasets", "figures", "markup", "mathml", "players"}
+PLAIN_PYTHON = TEACHING | {"estimators", "datasets", "figures", "markup", "maths", "players"}
 EVERY_VIEW = PLAIN_PYTHON | {"plots", "widgets", "files"}
 ALLOWED = {
     "core": set(),
     "words": set(),
     "datasets": {"words"},
+    "maths": {"words"},
     "runs": RUNS,
     "arithmetic": RUNS,
     "scenes": RUNS | {"arithmetic"},
@@ -35,6 +36,7 @@ ALLOWED = {
     "browser": PLAIN_PYTHON | {"practice", "widgets"},
 }
 LIBRARIES = {  # Any other folder imports numpy at most.
+    "maths": {"latex2mathml"},
     "runs": {"numpy", "tqdm"},
     "estimators": {"numpy", "sklearn"},  # only inside the methods that scikit-learn calls
 }

@@ -9,7 +9,6 @@ import contextlib
 import io
 import json
 import linecache
-import os
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -45,7 +44,6 @@ class Result:
 class Session:
     def __init__(self, lang: str, on_print: Callable[[str], object] = lambda text: None) -> None:
         host.in_book = True
-        os.environ["TQDM_DISABLE"] = "1"  # The page itself shows that Python is busy.
         sys.stdin = io.StringIO()
         set_language(lang)
         self.on_print = on_print

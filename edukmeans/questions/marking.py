@@ -123,6 +123,6 @@ def solution(question: Question, lang: str, for_a_marker: bool = False) -> list[
     for step in question.steps:
         first, *rest = step.paragraphs
         if for_a_marker and len(question.steps) > 1:
-            first = rf"**\[{say('problem.marks', lang, count=step.marks)}\]** {first}"
+            first = rf"**\[{say('problem.marks', lang, count=step.marks)}]** {first}"
         paragraphs += [first, *rest]
     return paragraphs

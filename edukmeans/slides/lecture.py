@@ -21,15 +21,17 @@ def text_path(lang: str) -> Path:
     return path if path.exists() else TEXTS / "en.md"
 
 
-def lecture(lang: str, part: int | None = None, path: Path | None = None) -> list[Slide]:
+def lecture(
+    lang: str, part: int | None = None, path: Path | None = None, encoding: str = "UTF-8"
+) -> list[Slide]:
     """Each cover starts a part. `{{ name }}` in the text stands for a number from a real run."""
     path = path or text_path(lang)
     if not path.is_file():
         raise FileNotFoundError(say("export.no_text", path=path))
     try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise ValueError(say("export.not_utf8", path=path)) from None
+        text = path.read_text(encoding).removeprefix("\ufeff")
+    except (UnicodeError, LookupError):
+        raise ValueError(say("export.wrong_encoding", path=path, encoding=encoding)) from None
     examples = Examples(lang)
     values = facts(examples)
     for name in FACT.findall(text):

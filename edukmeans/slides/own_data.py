@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import parse_qsl
 
 from ..algorithms import run_gmm, run_kmeans
@@ -15,17 +15,11 @@ from .slide import Drawing, Screen
 RUNS: dict[str, Any] = {"kmeans": run_kmeans, "gmm": run_gmm}
 # The dot of a file's suffix tells it from the name of one of the lecture's own runs.
 ADDRESS = re.compile(r"(?P<kind>run|frame|points):(?P<file>[^?]*\.[^?]+)(?:\?(?P<options>.*))?")
-OPTIONS = ["k", "model", "columns", "frames", "init", "seed"]
+OPTIONS = ["k", "model", "columns", "sheet", "frames", "init", "seed"]
 
 
-class Prepared(NamedTuple):
-    data: Any
-    k: int
-    account: list[str]  # what was done to the table, in sentences
-
-
-def prepared(source: Any, k: int | None, model: str, **options: Any) -> Prepared:
-    """A table's points as `cluster` prepares them, and k, which it chooses if none is given."""
+def clustered(source: Any, k: int | None, model: str, **options: Any) -> tuple[Any, list[str]]:
+    """The result of `cluster`, which fits only when asked, and what was done to the table."""
     from ..tables.cluster import cluster  # It loads pandas, which most decks do not need.
 
     found = cluster(source, k, model, **options)
@@ -34,7 +28,7 @@ def prepared(source: Any, k: int | None, model: str, **options: Any) -> Prepared
         if found.k == 1:
             raise ValueError(say("export.no_clusters"))
         account.append(say("export.suggests", k=found.k))
-    return Prepared(found.prepared.data, found.k, account)
+    return found, account
 
 
 def _whole_number(text: str, name: str) -> int:
@@ -52,13 +46,19 @@ def drawings(kind: str, path: Path, query: str, lang: str) -> tuple[list[Drawing
     seed = _whole_number(options.get("seed", "0"), "seed")
     columns = options["columns"].split(",") if "columns" in options else None
     k = _whole_number(options["k"], "k") if "k" in options else None
+    found, account = clustered(
+        path, 1 if kind == "points" else k, model, columns=columns, sheet=options.get("sheet")
+    )
     if kind == "points":
-        data, _, account = prepared(path, 1, model, columns=columns)
-        stage, scene = points_view(run_kmeans(data, 1).data, lang)
+        stage, scene = points_view(found.prepared.data, lang)
         return [Drawing(Screen(stage, lang), scene)], account
 
-    data, k, account = prepared(path, k, model, columns=columns, seed=seed)
-    run = RUNS[model](data, k, options.get("init", "random"), seed)
+    if "init" in options or "seed" in options:
+        run = RUNS[model](found.prepared.data, found.k, options.get("init", "random"), seed)
+        account.append(say("export.one_run", lang, seed=seed))
+    else:
+        run = found.run
+        account.append(say("export.best_fit", lang))
     frames = None if kind == "run" else [-1]
     if "frames" in options:
         frames = [_whole_number(text, "frames") for text in options["frames"].split(",")]

@@ -14,7 +14,13 @@ Look = dict[str, str]  # the attributes of a run of text, and its "font" and "li
 
 BOLD = {"b": "1"}
 ITALIC = {"i": "1"}
-LOOKS = {"strong": BOLD, "em": ITALIC, "h3": BOLD, "code": {"font": "Consolas"}}
+LOOKS = {
+    "strong": BOLD,
+    "h3": BOLD,
+    "em": ITALIC,
+    "del": {"strike": "sngStrike"},
+    "code": {"font": "Consolas"},
+}
 # PowerPoint's own offsets, in thousandths of a percent of the type size.
 SUBSCRIPT = {"baseline": "-25000"}
 SUPERSCRIPT = {"baseline": "30000"}

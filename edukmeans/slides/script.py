@@ -10,15 +10,18 @@ from xml.etree.ElementTree import Element
 from PIL import Image, ImageOps
 
 from .. import markup
-from ..mathml import FormulaError
+from ..maths.finding import FormulaError
 from ..plots.canvas import encode
 from ..words import say, sentences
 from . import own_data
+from .as_typed import as_markdown
 from .blocks import as_plain_text, plain, text_of
 from .slide import Drawing, Illustration, Slide
 
 # Given a picture's address, a gallery returns its frames, or none if the address is not its own.
 Gallery = Callable[[str], list[Drawing]]
+# The line under a table's header. It is left in a paragraph if the rows differ in length.
+TABLE_RULE = re.compile(r"^[ :|-]*(?:-:? *\||\| *:?-)[ :|-]*$", re.MULTILINE)
 MOST_SLIDES = 500
 MOST_PICTURES = 2  # on one slide
 LARGEST_PICTURE = (2400, 2400)  # pixels
@@ -28,7 +31,7 @@ PICTURE_FORMATS = ["PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF"]
 
 def _inside(folder: Path, name: str) -> Path:
     """A file in the folder or below it. A text from somebody else can reach no further."""
-    path = Path(os.path.realpath(folder / name))
+    path = Path(os.path.realpath(folder / name.replace("\\", "/")))
     if not path.is_relative_to(folder.resolve()):
         raise ValueError(say("export.outside", name=name, folder=folder.resolve()))
     return path
@@ -84,6 +87,8 @@ class Script:
             return own_data.drawings(found["kind"], path, found["options"] or "", self.lang)
         if drawings := self.gallery(address):
             return drawings, []
+        if address.startswith(("run:", "frame:", "points:", "picture:")):
+            raise ValueError(say("export.address", address=address))
         return [_as_png(_inside(self.folder, address))], []
 
     def _steps(self, heading: Element, blocks: list[Element]) -> Iterator[Slide]:
@@ -94,6 +99,8 @@ class Script:
             if block.tag == "blockquote":  # Notes are text. A picture in them is never opened.
                 notes += [as_plain_text(paragraph) for paragraph in block]
                 continue
+            if block.tag == "p" and TABLE_RULE.search(text_of(block)):
+                raise ValueError(say("export.ragged_table"))
             images += _take_images(block)
             if text_of(block):
                 body.append(block)
@@ -120,7 +127,7 @@ class Script:
 
     def slides(self, text: str) -> list[Slide]:
         groups: list[list[Element]] = []
-        for block in _parsed(text):
+        for block in _parsed(as_markdown(text)):
             if block.tag in ("h1", "h2", "hr") or not groups:
                 groups.append([])
             if block.tag != "hr":
@@ -146,7 +153,5 @@ def _parsed(text: str) -> list[Element]:
     try:
         return markup.parse(text)
     except FormulaError as error:
-        formula = r"\$\s*" + re.escape(error.tex.split("\n")[0])
-        before = re.split(formula, text, maxsplit=1)[0]
-        titles = re.findall(r"^##? +(.*)", before, re.MULTILINE)
+        titles = re.findall(r"^##? +(.*)", error.text_before, re.MULTILINE)
         raise _on_slide(titles[-1].strip() if titles else "", error) from None

@@ -34,7 +34,8 @@
   let is-aligned = "displaystyle" in node.attrs
   let side(cell) = cell.attrs.at("columnalign", default: "center")
   if rows.flatten().any(cell => side(cell) == "center") {
-    return math.mat(delim: none, ..rows.map(row => row.map(set-node)))
+    let set-cell(cell) = if is-aligned { math.display(set-node(cell)) } else { set-node(cell) }
+    return math.mat(delim: none, row-gap: if is-aligned { 0.5em } else { 0.2em }, ..rows.map(row => row.map(set-cell)))
   }
   let point = $&$.body
   let line(row) = row.enumerate().map(((n, cell)) => {
@@ -46,7 +47,7 @@
   math.mat(delim: none, row-gap: 0.5em, ..rows.map(row => (line(row),)))
 }
 
-// Every element that mathml.py lets through.
+// Every element that maths/mathml.py lets through.
 #let maths(node) = {
   let (tag, attrs) = (node.tag, node.attrs)
   if tag in ("mi", "mo", "mn", "mtext") { return token(node) }
@@ -113,6 +114,7 @@
     narrowed(block(fill: luma(245), inset: 0.6em, align(left, raw(words(node), lang: node.attrs.class, block: true))))
   } else if tag == "code" { raw(words(node)) }
   else if tag == "strong" { strong(inside(node)) }
+  else if tag == "del" { strike(inside(node)) }
   else if tag == "em" { emph(inside(node)) }
   else if tag == "a" and node.attrs.href.starts-with(regex("https?://|mailto:")) {
     link(node.attrs.href, underline(inside(node)))

@@ -134,4 +134,4 @@ def before_and_after(old: float, new: float, digits: int = 4) -> dict[str, str]:
 
 def plain_markdown(text: str) -> str:
     """Escape text so that Markdown shows it as it is."""
-    return re.sub(r"([\\`*_\[\]<>&$|~#])", r"\\\1", text)
+    return re.sub(r"([\\`*_\[<>&$|~#])", r"\\\1", text)

@@ -17,9 +17,8 @@ ASSIGN = "def assign(X, centers):\n    return ek.squared_distances(X, centers).a
 
 @pytest.fixture
 def session(monkeypatch):
-    monkeypatch.setattr(host, "in_book", False)  # These three are put back afterwards.
+    monkeypatch.setattr(host, "in_book", False)  # Both are put back afterwards.
     monkeypatch.setattr(sys, "stdin", sys.stdin)
-    monkeypatch.setenv("TQDM_DISABLE", "1")
     session = Session("en")
     yield session
     session.forget()

@@ -21,6 +21,7 @@ FURTHER = [
     ALIGNED,
     r"\begin{cases} 1 & \text{if } x > 0 \\ 0 & \text{otherwise} \end{cases}",
     r"\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix} \operatorname*{arg\,min}_j \arg\max_j",
+    r"\begin{gather} \big\{ x \big\} \not= ||y||^2 \tag{9.1} \\ \text{if $k := j$} \end{gather}",
     r"\underbrace{a + b + c + d}_{e} + \bm{\Sigma} + \boldsymbol\mu + \mathcal L",
 ]
 
@@ -126,10 +127,82 @@ def test_powerpoint_draws_a_paragraph_that_it_cannot_type(tmp_path):
         (r"\href{https://example.org}{c}", r"\href"),
         (r"\begin{tabular} a \end{tabular}", r"\begin{tabular}"),
         ("a & b", "&"),
-        (r"a \\ b", r"\\"),
+        (r"\frac{a \\ b}{c}", r"\\"),
+        (r"\matrix{a} + b", r"\matrix"),
+        (r"a \tag{1} = b", r"\tag"),
+        (r"\eqref{a}", r"\eqref"),
     ],
 )
 def test_what_cannot_be_set_is_named_with_its_slide(tex, part, tmp_path):
     text = f"## First\n\n$x$\n\n## Second\n\nSo ${tex}$.\n\n## Third"
     with pytest.raises(ValueError, match=re.escape(f'slide "Second": Cannot set {part} in')):
         ek.export(text, tmp_path / "a.html")
+
+
+def set_alike(one, other):
+    """Do two texts give the same elements, but for the TeX that each formula keeps?"""
+    pages = [
+        re.sub(' alttext=".*?"', "", markup.from_markdown(t), flags=re.S) for t in (one, other)
+    ]
+    return pages[0] == pages[1] and "<math" in pages[0]
+
+
+LINES = r"$$\begin{aligned} a &= b \\ &= c \end{aligned}$$"
+
+
+@pytest.mark.parametrize(
+    "pasted, clean",
+    [
+        (r"\begin{align} a &= b \nonumber \\[2pt] &= c \label{eq:a} \\ \end{align}", LINES),
+        ("\\begin{eqnarray*}\na &=& b \\\\ % why\n &=& c\n\\end{eqnarray*}", LINES),
+        (r"\begin{equation}\begin{split} a &= b \\ &= c \end{split}\end{equation}", LINES),
+        (r"$$a &= b \\ &= c$$", LINES),
+        (r"$$a \\ b$$", r"\begin{gather*} a \\ b \end{gather*}"),
+        ("So\r\n\\[\r\na\r\n- b\r\n\\]\r\nholds.", "So\n\n$$a - b$$\n\nholds."),
+        (r"\(x_i\) and $ y_i $", "$x_i$ and $y_i$"),
+        (r"$$\tag{9.1} a = b$$", r"$$a = b \qquad\text{(9.1)}$$"),
+        (r"$\text{if $k \ne j$, so}$", r"$\text{if }{k \ne j}\text{, so}$"),
+        (r"$a \not= b \not\in \mathbbm{1}$", r"$a \ne b \notin \mathbb{1}$"),
+        ("$p = 50% + x$", r"$p = 50\% + x$"),
+        ("$$\\newcommand{\\bx}{\\mathbf{x}}$$\n\n$\\bx_i$", r"$\mathbf{x}_i$"),
+        ("\\DeclareMathOperator{\\tr}{tr}\n\n$\\tr A$", r"$\operatorname{tr} A$"),
+        ("> $$\n> a\n> = b\n> $$", "> $$a = b$$"),
+    ],
+)
+def test_latex_as_it_is_pasted_is_set_like_its_plain_spelling(pasted, clean):
+    assert set_alike(pasted, clean)
+
+
+@pytest.mark.parametrize(
+    "text, formulas",
+    [
+        ("Pay $40 for $x_i$.", ["x_i"]),
+        ("From $5 to $10, or $5-$10.", []),
+        ("It is 5$ or 6$.\n\nIt is US$ 5 or US$ 6.", []),
+        (r"Pay $40 for \(x\), or $y$.", ["x", "y"]),
+        ("单价$40，其中$x$是数量", ["x"]),
+        (r"取$k=$3即可，$\mu_1$、$\mu_2$为均值", ["k=", r"\mu_1", r"\mu_2"]),
+        (r"$\times$2, and $5$ or $6$", [r"\times", "5", "6"]),
+        (r"\$a\$, see \[12\], `$b$` and ![$c$](d.png)", []),
+        ("```\n$$\n```\n\n    df$x + df$y", []),
+        ("| a | b |\n|---|---|\n| $p(z|x)$ | $|S|$ |", ["p(z|x)", "|S|"]),
+    ],
+)
+def test_a_formula_is_told_from_prices_code_and_the_bars_of_a_table(text, formulas):
+    blocks = markup.parse(text)
+    assert [math.get("alttext") for block in blocks for math in block.iter("math")] == formulas
+    page = markup.as_html(blocks)
+    assert not re.search("ek(formula|maths)", page) and ("<td>" in page) == text.startswith("|")
+
+
+@pytest.mark.parametrize("opening", ["$$", r"\begin{align}"])
+def test_a_formula_that_is_never_closed_swallows_no_slide(opening, tmp_path):
+    text = f"## A\n\n{opening}\na = b\n\n## B\n\n> secret\n\n$$c = d$$"
+    with pytest.raises(ValueError, match=re.escape(f'"A": A formula begins with {opening}, but')):
+        ek.export(text, tmp_path / "a.html")
+
+
+def test_big_delimiters_escaped_signs_and_limits():
+    (math,) = markup.parse(r"$$\Big\lVert \big\{ \text{50\% a\_b} \max_\theta$$")
+    assert text_of(math) == "‖{50%\N{NO-BREAK SPACE}a_bmaxθ"
+    assert math.find(".//munder/mo").text == "max"

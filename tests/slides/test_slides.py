@@ -275,9 +275,41 @@ def test_a_run_on_the_lecturers_own_file(beside_a_table):
         ("run:my data.csv?K=3", "'k', 'model'"),
         ("run:my data.csv?k=three", "whole number"),
         ("run:../my data.csv", "outside the folder"),
+        ("run:iris?k=3", "name a table file"),
     ]:
         with pytest.raises(ValueError, match=f'On the slide "T": .*{cause}'):
             slides(address)
+
+
+def test_with_no_seed_a_run_ends_where_cluster_does(tmp_path):
+    """From seed 0, plain k-means ends in a local minimum on these nine groups."""
+    table = pd.DataFrame(ek.datasets.blobs(180, 9), columns=["u", "v"])
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        table[:50].to_excel(book, sheet_name="old", index=False)
+        table.to_excel(book, sheet_name="new", index=False)
+    text = "![](frame:a.xlsx?k=9&sheet=new)\n\n---\n\n![](frame:a.xlsx?k=9&sheet=new&seed=0)"
+    best, seeded = Script(tmp_path, "en").slides(text)
+    groups = [each // 20 for each in range(180)]
+    assert ek.adjusted_rand_index(best.pictures[0].picture.scene.labels, groups) > 0.95
+    assert ek.adjusted_rand_index(seeded.pictures[0].picture.scene.labels, groups) < 0.95
+    assert "best of several" in best.notes and "one run" in seeded.notes
+
+
+def test_habits_from_other_tools(beside_a_table):
+    Path("figs").mkdir()
+    Image.new("RGB", (40, 30)).save("figs/my pic.png")
+    front_matter = '---\r\ntitle: "Groups"\r\nauthor: A. B.\r\ntheme: x\r\n---\r\n'
+    text = front_matter + "## T\n\n1、初始化\n2、分配\n\n![](figs\\my pic.png)\n\n```\n1、a\n```"
+    cover, slide = Script(Path(), "en").slides(text)
+    assert cover.cover and cover.title == "Groups" and list(map(text_of, cover.body)) == ["A. B."]
+    steps, code = slide.body
+    assert [item.text for item in steps] == ["初始化", "分配"] and text_of(code) == "1、a"
+    assert len(slide.pictures) == 1
+
+
+def test_a_table_with_uneven_rows_is_refused():
+    with pytest.raises(ValueError, match='"T": A table needs the same number of cells'):
+        Script(Path(), "en").slides("## T\n\n| a | b |\n|---|---|\n| 1 | 2 | 3 |")
 
 
 def test_two_pictures_stand_side_by_side(beside_a_table):

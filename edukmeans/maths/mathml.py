@@ -12,29 +12,26 @@ from urllib.parse import quote
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
+from latex2mathml.symbols_parser import convert_symbol
 
-from .words import say
+from ..words import say
+from .finding import FormulaError
+from .respelling import respelled
 
-# Other ways to write the same thing, which latex2mathml reads better.
-RESPELLINGS = {
-    r"\\(begin|end)\{(aligned|align|split)\}": r"\\\1{align*}",
-    r"\\sim(?![a-z])": r"\\thicksim",
-    r"\\mathrm\{(\w)\}": r"{\\mathrm \1}",
-    r"\\operatorname\*\{([^{}]*)\}": r"\\operatorname{\1}\\limits",
-    r"(\\operatorname\{\w+)\\,(\w+\})": r"\1\2",
-    r"\\arg *\\(min|max)(?![a-z])": r"\\operatorname{arg\1}",
-}
-ENVIRONMENTS = {"align*", "array", "cases", "matrix", *(f"{kind}matrix" for kind in "pbBvV")}
-# latex2mathml knows these, but they could not be set in every format.
-REFUSED = re.compile(
-    r"\\(color|textcolor|f?colorbox|boxed|fbox|[bx]?cancel|not|href|style|class|hline)(?![a-zA-Z])"
-)
+MATRICES = {f"{kind}matrix" for kind in ("", "small", "p", "b", "B", "v", "V")}
+ENVIRONMENTS = {"align*", "array", "cases", *MATRICES}
+# latex2mathml knows these, but it misreads them, or they could not be set in every format.
+REFUSED_COMMANDS = [
+    *("color", "textcolor", "f?colorbox", "boxed", "fbox", "[bx]?cancel", "href", "style", "class"),
+    *("not", "hline", "tag", r"x\w+arrow", r"math(bf|sf)\w+"),
+    *("array", "cases", "p?matrix", "eqalign(no)?", "displaylines"),  # plain TeX's, with no \begin
+]
+REFUSED = re.compile(rf"\\({'|'.join(REFUSED_COMMANDS)})(?![a-zA-Z])|(?<!\\)\\[][()]")
 # The elements that templates/markup.typ sets.
 TOKENS = {"mi", "mn", "mo", "mtext"}
-ELEMENTS = TOKENS | {
-    *("math", "mrow", "mstyle", "mspace", "mphantom", "mfrac", "msqrt", "mroot"),
-    *("msub", "msup", "msubsup", "munder", "mover", "munderover", "mtable", "mtr", "mtd"),
-}
+WITH_SCRIPTS = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
+GROUPS = {"math", "mrow", "mstyle", "mspace", "mphantom", "mfrac", "msqrt", "mroot"}
+ELEMENTS = TOKENS | WITH_SCRIPTS | GROUPS | {"mtable", "mtr", "mtd"}
 # Only the attributes that shape a formula are kept, so TeX cannot add a link or a style to a page.
 ATTRIBUTES = {
     *("accent", "columnalign", "display", "displaystyle", "fence", "linethickness"),
@@ -55,14 +52,9 @@ BRACE_STYLE = (
 )
 BRACES = {"⏟": ("bottom", "1"), "⏞": ("top", "1 -1")}  # Each has its side, and its CSS scale.
 FUNCTION_NAMES = {"log", "ln", "exp"}
+WITH_LIMITS = {"lim", "max", "min", "sup", "inf", "argmax", "argmin"}
+NO_SPACES = {"lspace": "0", "rspace": "0"}
 THIN_SPACE = "0.167em"  # TeX's 3/18 of an em
-
-
-class FormulaError(ValueError):
-    def __init__(self, tex: str, part: str = "") -> None:
-        key = "export.formula_part" if part else "export.formula"
-        super().__init__(say(key, tex=tex, part=part))
-        self.tex = tex
 
 
 def _styled(letter: str, variant: str) -> str:
@@ -83,12 +75,24 @@ def _unknown_part(node: Element) -> str:
     text = node.text or ""
     if node.tag not in ELEMENTS:
         return node.tag
+    if node.get("mathcolor"):  # It came from a definition.
+        return r"\color"
     if node.get("linebreak"):
         return "\\\\"
-    if text == "&":  # An escaped ampersand is still an entity here.
+    if text in ("&", "#", "$", "}"):  # Escaped, each of these is still an entity here.
         return text
     command = re.search(r"\\([a-zA-Z]+|.)", text)
     return command[0] if command else ""
+
+
+def _read_leftover_commands(math: Element) -> None:
+    r"""latex2mathml leaves a delimiter after \big, and a sign such as \% in text, as written."""
+    for node in math.iter():
+        text = node.text or ""
+        if node.get("minsize") and (code := convert_symbol(text)):
+            node.text = f"&#x{code};"
+        elif node.tag == "mtext":
+            node.text = re.sub(r"\\([_%&#$])", lambda sign: f"&#{ord(sign[1])};", text)
 
 
 def _put_right(node: Element) -> None:
@@ -98,8 +102,34 @@ def _put_right(node: Element) -> None:
         if node.get("mathvariant", "normal") != "normal":
             variant = node.attrib.pop("mathvariant")
             node.text = "".join(_styled(letter, variant) for letter in node.text)
+    if node.text in ("|", "‖") and node.tag == "mo":  # A browser would space a bar like a sign.
+        node.attrib.update(NO_SPACES)
+        node.attrib.setdefault("stretchy", "true" if "minsize" in node.attrib else "false")
     if node.get("columnalign") in ALIGNMENTS:
         node.set("style", ALIGNMENTS[node.attrib["columnalign"]])
+
+
+def _center_single_columns(math: Element) -> None:
+    """Lines that have no & to meet at are centered, as in `gather`."""
+    for table in math.iterfind(".//mtable[@displaystyle]"):
+        if all(len(row) == 1 for row in table):
+            for (cell,) in table:
+                cell.attrib.clear()
+
+
+def _put_limits_below(math: Element) -> None:
+    for node in math.iter("msub"):
+        if node[0].tag == "mo" and node[0].text in WITH_LIMITS:
+            node.tag = "munder"
+
+
+def _close_up_scripts(math: Element) -> None:
+    """Chromium puts full spaces around a sign in a subscript or a limit, where TeX puts none."""
+    for node in math.iter():
+        for script in node[1:] if node.tag in WITH_SCRIPTS else []:
+            for sign in script.iter("mo"):
+                if not (sign.text or "").isalpha():
+                    sign.attrib.update(NO_SPACES)
 
 
 def _space_aligned_columns(math: Element) -> None:
@@ -131,9 +161,8 @@ def _stretch_braces_and_lines(math: Element) -> None:
             node.set("style", f"position:relative;padding-{side}:0.7em")
             node[-1].set("style", f"{BRACE_STYLE};{side}:0;scale:{scale}")
         elif node.tag in ("munder", "mover") and node[-1].text == "―":  # \overline or \underline
-            node[0].set(
-                "style", f"border-{'top' if node.tag == 'mover' else 'bottom'}:0.05em solid"
-            )
+            side = "top" if node.tag == "mover" else "bottom"
+            node[0].set("style", f"border-{side}:0.06em solid;padding-{side}:0.12em")
             node[-1].set("style", "display:none")
 
 
@@ -148,25 +177,42 @@ def _space_function_names(math: Element) -> None:
                 node.set("rspace", "0" if has_brackets else THIN_SPACE)
 
 
+def _converted(latex: str, display: str) -> Element:
+    math = convert_to_element(latex, display=display)
+    if math.find(".//*[@linebreak]") is not None:  # Lines need an environment around them.
+        math = convert_to_element(rf"\begin{{align*}}{latex}\end{{align*}}", display=display)
+    return math
+
+
+def _refusal(tex: str, part: str = "") -> FormulaError:
+    return FormulaError(
+        say("export.formula_part" if part else "export.formula", tex=tex, part=part)
+    )
+
+
 @functools.lru_cache(maxsize=4096)
-def from_tex(tex: str, display: str) -> str:
-    """`display` is "block" or "inline". The element keeps the TeX as its `alttext`."""
-    respelled = tex = tex.strip()
-    for pattern, replacement in RESPELLINGS.items():
-        respelled = re.sub(pattern, replacement, respelled)
-    if refused := REFUSED.search(tex):
-        raise FormulaError(tex, refused[0])
-    for environment in re.findall(r"\\begin\{(.*?)\}", respelled):
+def from_tex(tex: str, is_displayed: bool, definitions: str = "") -> str:
+    """The element keeps the TeX as its `alttext`. `definitions` are lines of \\newcommand."""
+    latex = respelled(tex)
+    if refused := REFUSED.search(latex):
+        raise _refusal(tex, refused[0])
+    for environment in re.findall(r"\\begin\{(.*?)\}", latex):
         if environment not in ENVIRONMENTS:
-            raise FormulaError(tex, rf"\begin{{{environment}}}")
+            raise _refusal(tex, rf"\begin{{{environment}}}")
     try:
-        math = convert_to_element(respelled, display=display)
+        math = _converted(respelled(definitions) + latex, "block" if is_displayed else "inline")
     except Exception:  # The errors of latex2mathml share no base class.
-        raise FormulaError(tex) from None
+        raise _refusal(tex) from None
+
+    _read_leftover_commands(math)
     for node in math.iter():
         if part := _unknown_part(node):
-            raise FormulaError(tex, part)
+            raise _refusal(tex, part)
         _put_right(node)
+    if is_displayed:
+        _put_limits_below(math)
+    _close_up_scripts(math)
+    _center_single_columns(math)
     _space_aligned_columns(math)
     _group_matrices(math)
     _stretch_braces_and_lines(math)
