@@ -53,6 +53,7 @@ BRACE_STYLE = (
 BRACES = {"⏟": ("bottom", "1"), "⏞": ("top", "1 -1")}  # Each has its side, and its CSS scale.
 FUNCTION_NAMES = {"log", "ln", "exp"}
 WITH_LIMITS = {"lim", "max", "min", "sup", "inf", "argmax", "argmin"}
+ENDS_A_TERM = set(")]}|‖⟩⌋⌉!%…⋯⊤∞")
 NO_SPACES = {"lspace": "0", "rspace": "0"}
 THIN_SPACE = "0.167em"  # TeX's 3/18 of an em
 
@@ -130,6 +131,17 @@ def _close_up_scripts(math: Element) -> None:
             for sign in script.iter("mo"):
                 if not (sign.text or "").isalpha():
                     sign.attrib.update(NO_SPACES)
+
+
+def _mark_negations(math: Element) -> None:
+    """A minus sign after another sign, or after nothing, negates, and gets no spaces."""
+    for row in math.iter("mrow"):
+        for before, node in zip([None, *row], row):
+            is_after_a_term = before is not None and (
+                before.tag != "mo" or before.text in ENDS_A_TERM
+            )
+            if node.text == "−" and not is_after_a_term:
+                node.attrib.update(NO_SPACES)
 
 
 def _space_aligned_columns(math: Element) -> None:
@@ -212,6 +224,7 @@ def from_tex(tex: str, is_displayed: bool, definitions: str = "") -> str:
     if is_displayed:
         _put_limits_below(math)
     _close_up_scripts(math)
+    _mark_negations(math)
     _center_single_columns(math)
     _space_aligned_columns(math)
     _group_matrices(math)

@@ -26,7 +26,8 @@ SUBSCRIPT = {"baseline": "-25000"}
 SUPERSCRIPT = {"baseline": "30000"}
 SCRIPTS = {"msub": [SUBSCRIPT], "msup": [SUPERSCRIPT], "msubsup": [SUBSCRIPT, SUPERSCRIPT]}
 MATHS_THAT_IS_TEXT = {"math", "mrow", "mi", "mn", "mo", "mtext", "mspace", *SCRIPTS}
-SPACED_SIGNS = set("=+≤≥<>×≈∝→∼")
+SPACED_SIGNS = set("=+−≠≔∈≤≥<>×≈∝→∼")
+PRIMES = set("′″‴")  # They are raised already.
 NO_BREAK_SPACE = "\u00a0"
 
 LISTS = ("ul", "ol")
@@ -75,6 +76,12 @@ def _on_one_line(text: str | None) -> str:
     return (text or "").replace("\n", " ")
 
 
+def _is_spaced(sign: Element) -> bool:
+    if "rspace" in sign.attrib:
+        return sign.get("rspace") != "0"
+    return sign.text in SPACED_SIGNS
+
+
 def _runs(node: Element, look: Look) -> Iterator[tuple[str, Look]]:
     """Each stretch of a paragraph's text, with its look."""
     text = _on_one_line(node.text)
@@ -88,13 +95,13 @@ def _runs(node: Element, look: Look) -> Iterator[tuple[str, Look]]:
     if node.tag == "mo" and "baseline" not in look:
         if text in (",", "det"):
             text += NO_BREAK_SPACE
-        elif text in SPACED_SIGNS or node.get("rspace", "0") != "0":
+        elif _is_spaced(node):
             text = NO_BREAK_SPACE + text + NO_BREAK_SPACE
 
     yield text, look
     for n, child in enumerate(node):
         child_look = look
-        if node.tag in SCRIPTS and n > 0:  # The first child is the base.
+        if node.tag in SCRIPTS and n > 0 and child.text not in PRIMES:  # The first is the base.
             child_look = look | SCRIPTS[node.tag][n - 1]
         if child.tag not in LISTS:
             yield from _runs(child, child_look)

@@ -1,5 +1,6 @@
 """Maths is set right in every format, or refused by name."""
 
+import io
 import json
 import re
 import unicodedata
@@ -10,6 +11,7 @@ import pptx
 import pypdfium2
 import pytest
 from jupyter_driver import CHROMIUM, chromium
+from PIL import Image
 
 import edukmeans as ek
 from edukmeans import markup
@@ -206,3 +208,19 @@ def test_big_delimiters_escaped_signs_and_limits():
     (math,) = markup.parse(r"$$\Big\lVert \big\{ \text{50\% a\_b} \max_\theta$$")
     assert text_of(math) == "‖{50%\N{NO-BREAK SPACE}a_bmaxθ"
     assert math.find(".//munder/mo").text == "max"
+
+
+@pytest.mark.parametrize(
+    "tex", [r"\frac{m_a}{m_{y_j} - 1}", r"\sqrt{x^{a^{b^2}}}", r"\hat w_{j_q}"]
+)
+def test_powerpoints_picture_of_a_paragraph_cuts_nothing_off(tex, tmp_path):
+    (slide,) = pptx.Presentation(ek.export(f"So ${tex}$", tmp_path / "a.pptx")).slides
+    (picture,) = (shape for shape in slide.shapes if hasattr(shape, "image"))
+    opacity = np.array(Image.open(io.BytesIO(picture.image.blob)).getchannel("A"))
+    assert opacity.any() and not opacity[[0, -1]].any()
+
+
+def test_powerpoint_spaces_a_subtraction_but_not_a_negation_and_keeps_primes_large(tmp_path):
+    (slide,) = pptx.Presentation(ek.export("$f''(x) - 1 = -(-2)$", tmp_path / "a.pptx")).slides
+    typed = "".join(slide.element.xpath("//a:r/a:t/text()")).replace("\N{NO-BREAK SPACE}", " ")
+    assert typed == "f″(x) − 1 = −(−2)" and not slide.element.xpath("//@baseline")
