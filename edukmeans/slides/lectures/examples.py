@@ -98,7 +98,7 @@ class Examples:
             "hard": run_kmeans(seven, 2, [-1, 2]),
             "seven": run_gmm(seven, 2, ([0.5, 0.5], [-1, 2], [4, 4])),
             "uneven": run_gmm(seven, 2, ([0.5, 0.5], [-3, 0], [4, 4]), max_iter=1),
-            "geyser_em": run_gmm(geyser, 2, "kmeans"),
+            "geyser_em": run_gmm(geyser, 2, "kmeans", seed=1),  # Long eruptions stay blue.
             "one": run_gmm(geyser, 1),
             "long_em": run_gmm(long, 3),
             "bad_em": _em_after(bad),

@@ -181,12 +181,12 @@ def first_center(examples: Examples) -> View:
     run = examples.runs["five"]
     center = run.X[1]
     marks = decorations.centers(Window(run.data), run.X[[1]])
-    offsets = {0: (0, 17), 2: (10, -36), 3: (0, 17), 4: (0, 17)}
+    offsets = {0: (12, 17), 2: (18, -36), 3: (-14, 17), 4: (-14, 17)}
     for i, offset in offsets.items():
         x = run.X[i]
         D2 = ((x - center) ** 2).sum()
         marks.append(_line([center[0], x[0]], [center[1], x[1]], "faint", width=1.2, layer=1))
-        marks.append(_label(x, f"D² = {number(D2)}", "accent", offset=offset))
+        marks.append(_label(x, f"D(x)² = {number(D2)}", "accent", offset=offset))
     return _on_points(examples, "five", *marks)
 
 
