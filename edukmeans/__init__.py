@@ -49,9 +49,9 @@ _ON_FIRST_USE = {
     "point_table": "tables.points",
     "check": "practice.check",
     "check_all": "practice.check",
-    "hint": "practice.check",
-    "solution": "practice.check",
-    "task": "practice.check",
+    "hint": "practice.hints",
+    "solution": "practice.hints",
+    "task": "practice.own_tasks",
 }
 
 

@@ -137,13 +137,11 @@ class MissingArithmetic(GaussianArithmetic):
             return
         yield self.say("e_step_missing.fill")
         yield self.worked_fill(incomplete[0])
-        _, means, covariances = self.frame.mixture
         lines = []
         for i in incomplete:
             cells = [str(i), f"${self.point(self.X[i])}$"]
-            for mean, covariance in zip(means, covariances):
-                (filled,), C = missing.conditional(self.X[[i]], mean, covariance)
-                m = np.isnan(self.X[i])
+            m = np.isnan(self.X[i])
+            for (filled,), C in self.conditionals(i):
                 cells += [f"${self.point(filled)}$", f"${tex.matrix(C[m][:, m])}$"]
             lines.append(cells)
         header = [self.say("arithmetic.point") + " $i$", "$x_i$"]
@@ -155,15 +153,16 @@ class MissingArithmetic(GaussianArithmetic):
             yield self.say("e_step_missing.average")
             yield self.worked_average(incomplete[0])
 
+    def conditionals(self, i: int) -> list[tuple[Points, Floats]]:
+        """Point i as each Gaussian fills it in, with that Gaussian's conditional covariance."""
+        _, means, covariances = self.frame.mixture
+        return [missing.conditional(self.X[[i]], *each) for each in zip(means, covariances)]
+
     def worked_average(self, i: int) -> str:
         """Where the picture has point i's first missing value."""
-        _, means, covariances = self.frame.mixture
         m = np.flatnonzero(np.isnan(self.X[i]))[0]
         gammas = em.e_step(self.X[[i]], self.frame.mixture)[0]
-        fills = []
-        for mean, covariance in zip(means, covariances):
-            (filled,), _ = missing.conditional(self.X[[i]], mean, covariance)
-            fills.append(filled[m])
+        fills = [filled[0, m] for filled, _ in self.conditionals(i)]
         working = self.products(gammas, fills, m)
         return rf"$$\sum_j \gamma_{{{i}j}} \, \hat{{x}}_{{{i}j}}^m = {working}$$"
 

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from ..players.player import Player
-from ..practice.check import verdict
+from ..practice.judging import verdict
 from ..widgets import host
 from ..words import say, set_language
 from .outputs import Output, error_html, own_places, verdict_html

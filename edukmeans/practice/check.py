@@ -1,25 +1,12 @@
-"""`ek.check` and `ek.check_all`, and all else that the rest of the package takes from here."""
+"""`ek.check` and `ek.check_all`."""
 
 import sys
 
 from ..runs.arrays import Step
 from ..words import say
-from .hints import hint, hints, solution, solution_code
+from .hints import hints
 from .judging import first_failure, quietly, verdict
-from .own_tasks import task, task_named
-from .tasks import TASKS
-
-__all__ = [
-    "TASKS",
-    "check",
-    "check_all",
-    "hint",
-    "hints",
-    "solution",
-    "solution_code",
-    "task",
-    "verdict",
-]
+from .own_tasks import task_named
 
 
 class CheckFailed(AssertionError):

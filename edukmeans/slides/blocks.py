@@ -2,10 +2,10 @@
 
 import copy
 from collections.abc import Iterable
-from unicodedata import east_asian_width
 from xml.etree.ElementTree import Element, SubElement
 
 from ..markup import clean
+from ..words import text_width
 
 CELL_MARGIN = 2  # letters
 
@@ -60,7 +60,7 @@ def rows_of(table: Element) -> list[Element]:
 def letters(block: Element) -> int:
     """The length of a text, in which a Chinese character, or a sign with its spaces, is two."""
     text = text_of(block)
-    return len(text) + sum(east_asian_width(c) in "WF" or c in "=×+," for c in text)
+    return text_width(text) + sum(map(text.count, "=×+,"))
 
 
 def column_letters(table: Element) -> list[int]:

@@ -43,7 +43,8 @@ def profiles(result: Result) -> pd.DataFrame:
 
 def typical_rows(result: Result) -> list[str]:
     """For each cluster, the rows nearest to its center: by number, and by name if they have one."""
-    table, used = result.prepared.table, result.prepared.used
+    table = result.prepared.table
+    used = result.prepared.used
     names = name_column(table.values.drop(columns=used.columns))
 
     def called(i: int) -> str:
@@ -74,7 +75,8 @@ def comparison(result: Result) -> tuple[str, pd.DataFrame] | None:
 
 
 def what_was_done(result: Result) -> list[str]:
-    table, model = result.prepared.table, result.model
+    table = result.prepared.table
+    model = result.model
     n, d = table.values.shape
     size = {"rows": counted("rows", n), "columns": counted("columns", d)}
     lines = [say("cluster.size", name=result.name, **size), *table.notes, *result.prepared.account]

@@ -23,7 +23,8 @@ def totals(numbers: pd.DataFrame) -> list[str]:
     """
     numbers = numbers.astype(float)
     numbers = numbers[(numbers.abs() < LARGEST).all(axis="columns")].head(ROWS)
-    kept, found = list[str](), list[str]()
+    kept: list[str] = []
+    found: list[str] = []
     for name, column in numbers.items():
         if len(kept) > min(MOST_PARTS, len(numbers) / ROWS_PER_PART - 2):
             break

@@ -47,7 +47,8 @@ def far_rows(offsets: Points) -> tuple[list[int], list[int]]:
     usual = distances[outer[0]]
     if len(offsets) < FEWEST_ROWS or usual == 0:
         return [], []
-    alone, grouped = list[int](), list[int]()
+    alone: list[int] = []
+    grouped: list[int] = []
     set_apart = False
     for place, row in enumerate(outer):
         if distances[row] > FAR * usual:

@@ -101,8 +101,8 @@ def listed(items: Iterable[object], lang: str | None = None) -> str:
 
 
 def text_width(text: str) -> int:
-    """In a terminal, a Chinese character takes two places."""
-    return len(text) + sum(unicodedata.east_asian_width(letter) == "W" for letter in text)
+    """In a terminal, a Chinese character or punctuation mark takes two places."""
+    return len(text) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
 
 
 def flush_right(text: str, width: int) -> str:

@@ -22,7 +22,7 @@ from playwright.sync_api import expect
 
 import edukmeans as ek
 from edukmeans.course import COURSE
-from edukmeans.practice.check import solution_code
+from edukmeans.practice.hints import solution_code
 
 PAGES = find_pages()
 LESSONS = {path: page for path, page in PAGES.items() if path.parent.name in ("notebooks", "zh")}

@@ -10,7 +10,7 @@ from outputs import WIDGET
 from refresh import exercise_from
 
 from edukmeans.course import COURSE, copy_course
-from edukmeans.practice.check import TASKS
+from edukmeans.practice.tasks import TASKS
 from edukmeans.widgets import html
 
 LESSONS = sorted(COURSE.glob("*.ipynb"))

@@ -7,7 +7,7 @@ from learner_answers import RIGHT, logs
 
 import edukmeans as ek
 from edukmeans.course import COURSE
-from edukmeans.practice.check import verdict
+from edukmeans.practice.judging import verdict
 
 
 def model_answers(number):

@@ -21,7 +21,7 @@ from scipy.special import logsumexp, softmax
 
 import edukmeans as ek
 from edukmeans.practice import calling
-from edukmeans.practice.check import verdict
+from edukmeans.practice.judging import verdict
 from edukmeans.practice.repair import search
 
 

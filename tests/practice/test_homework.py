@@ -7,7 +7,7 @@ import pytest
 from homework import RIGHT, WRONG
 
 import edukmeans as ek
-from edukmeans.practice.check import verdict
+from edukmeans.practice.judging import verdict
 
 
 @pytest.mark.parametrize("style", RIGHT)

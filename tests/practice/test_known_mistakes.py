@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from edukmeans.practice.cases import Case
-from edukmeans.practice.check import verdict
 from edukmeans.practice.compare import Compare
 from edukmeans.practice.draws import POINTS
+from edukmeans.practice.judging import verdict
 from edukmeans.practice.tasks import TASKS
 from edukmeans.words import say
 

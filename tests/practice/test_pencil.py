@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import silhouette_samples
 
-from edukmeans.practice.check import TASKS, verdict
+from edukmeans.practice.judging import verdict
 from edukmeans.practice.pencil import Pencil
+from edukmeans.practice.tasks import TASKS
 from edukmeans.practice.tasks.pencil_kmeans import shares
 
 PENCILS = {name: task for name, task in TASKS.items() if isinstance(task, Pencil)}

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import edukmeans as ek
-from edukmeans.practice.check import verdict
+from edukmeans.practice.judging import verdict
 from edukmeans.practice.repair import edits, search
 from edukmeans.practice.repair.code import Code
 

@@ -11,10 +11,10 @@ import edukmeans as ek
 from edukmeans import words
 from edukmeans.course import COURSE, PACKAGE
 from edukmeans.practice.calling import caller
-from edukmeans.practice.check import TASKS
 from edukmeans.practice.compare import Compare
 from edukmeans.practice.repair import rewrites
 from edukmeans.practice.results import is_right
+from edukmeans.practice.tasks import TASKS
 
 COMPARED = {name: task for name, task in TASKS.items() if isinstance(task, Compare)}
 ENGLISH = words.catalogue("en")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import edukmeans as ek
-from edukmeans.practice.check import TASKS
+from edukmeans.practice.tasks import TASKS
 
 ENGLISH = re.compile(r"\b[A-Za-z]{2,} [a-z]{2,} [a-z]{2,}\b|\b(the|your|is|of|and)\b", re.I)
 

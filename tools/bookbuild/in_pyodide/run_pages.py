@@ -8,7 +8,7 @@ from typing import Any
 
 from edukmeans.browser.outputs import markdown_html
 from edukmeans.browser.session import Session
-from edukmeans.practice.check import hints, solution_code
+from edukmeans.practice.hints import hints, solution_code
 
 
 def run_page(lang: str, folder: str, cells: list[dict[str, Any]]) -> list[dict[str, Any]]:
