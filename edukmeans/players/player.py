@@ -75,7 +75,10 @@ class Player:
         if answer is not None:
             return answer
         self.revision += 1
-        return {"show": self.current_show(), "frame": self.go_to(self.frame)}
+        answer = {"show": self.current_show()}
+        if request["ask"] != "resume":  # That changes no frame, and the user may have stepped on.
+            answer["frame"] = self.go_to(self.frame)
+        return answer
 
     def answer(self, request_json: str) -> str:
         """`handle`, from JSON to JSON."""

@@ -76,8 +76,10 @@ class PlayerWidget(anywidget.AnyWidget):
             if "show" in answer:
                 reply["show"] = pack(answer.pop("show"))
                 with self.hold_sync():
-                    self.frame = answer["frame"]
-                    if not self.player.is_private:
+                    self.frame = answer.get("frame", self.frame)
+                    if self.player.is_private:
+                        reply["is_private"] = True
+                    else:
                         self.show = reply["show"]
         except Exception as error:  # Jupyter would show it only in its log.
             answer = {"problem": f"{type(error).__name__}: {error}"}

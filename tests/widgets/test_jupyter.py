@@ -266,3 +266,22 @@ def test_it_fits_a_laptop_and_follows_the_theme(notebook):
     command(page, "apputils:change-theme", theme="JupyterLab Dark")
     expect(player.caption).to_have_css("color", "rgb(230, 233, 238)")
     command(page, "apputils:change-theme", theme="JupyterLab Light")
+
+
+def test_two_views_of_a_photograph_share_its_choices_and_lose_no_press(notebook):
+    page = notebook("photograph = ek.figures.photograph()\nphotograph", "photograph")
+    views = page.locator("[data-show][data-key]")
+    views.last.locator("select").select_option("6")
+    expect(views.first.locator("select")).to_have_value("6")
+
+    command(page, "docmanager:save")
+    page.close()
+    views = notebook().locator("[data-show][data-key]")  # The kernel still has k = 6.
+    expect(views.first.locator("select")).to_be_visible()
+    for _ in range(9):
+        views.first.get_by_role("button", name="Next").click()
+    views.page.wait_for_function(
+        """() => [...document.querySelectorAll("[data-show][data-key]")].every(
+            (view) => view.carries(view.frame) && !view.requests.waiting.length)"""
+    )
+    assert views.evaluate_all("(views) => views.map((view) => view.frame)") == [9, 9]

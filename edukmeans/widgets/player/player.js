@@ -69,7 +69,7 @@ export class Player extends Transport {
     return this.loading;
   }
 
-  load(show, frame) {
+  load(show, frame = this.frame) {
     if (this.formKey) keepInTab(this.formKey, show);
     const stages = JSON.stringify(show.views.map((view) => [view.stage, view.heading]));
     this.setShow(show);

@@ -18,11 +18,23 @@ class KernelLink {
 
   constructor(model) {
     this.model = model;
-    model.on("msg:custom", (reply) => this.waiting.get(reply.ticket)?.(reply));
+    model.on("msg:custom", (reply) => this.receive(reply));
     for (const event of ["change:show", "change:frame"]) model.on(event, announce);
     for (const event of ["comm_live_update", "comm:close"]) model.on(event, () => this.close());
     links.set(model.get("key"), this);
     announce();
+  }
+
+  /** A private player's show is not in the model, so the other views learn of it from here. */
+  receive(reply) {
+    this.waiting.get(reply.ticket)?.(reply);
+    if (!reply.is_private) return;
+    this.privateShow = reply.show;
+    announce();
+  }
+
+  get show() {
+    return this.privateShow ?? this.model.get("show");
   }
 
   close() {
@@ -94,8 +106,7 @@ class JupyterPlayer extends Player {
     const { kernel } = this;
     if (kernel) this.endWait();
     const saved = document.querySelector(`[data-drawing-of="${this.dataset.key}"]`)?.dataset.saved;
-    const frame = kernel?.model.get("frame") ?? this.frame;
-    await this.loadPacked(kernel?.model.get("show") ?? saved, frame);
+    await this.loadPacked(kernel?.show ?? saved);
     if (!this.show) return;
     if (!kernel) this.playground?.adoptDrawing();
     if (kernel && !this.hasBeenLinked) this.returnToView();
@@ -125,6 +136,11 @@ class JupyterPlayer extends Player {
     const answer = await unpack(reply.answer);
     await this.loadPacked(reply.show, answer.frame);
     return JSON.stringify(answer);
+  }
+
+  /** The user may step on while a show is being unpacked, so the model's frame is read only now. */
+  load(show, frame = this.kernel?.model.get("frame")) {
+    super.load(show, frame);
   }
 
   go(index, glide) {
