@@ -73,6 +73,13 @@ class _Renderer(mistune.HTMLRenderer):
     def text(self, text: str) -> str:
         return AS_WRITTEN.sub(TO_BE_SET.format(r"\1"), super().text(text))
 
+    def linebreak(self) -> str:
+        return "<br />"
+
+    def inline_html(self, html: str) -> str:
+        """A table's cell has no other way to break a line."""
+        return self.linebreak() if re.fullmatch("<br ?/?>", html) else super().inline_html(html)
+
     def image(self, text: str, url: str, title: str | None = None) -> str:
         description = html.unescape(re.sub("<.*?>", "", text))
         description = IN_TEXT.sub(PLACEHOLDER.format(r"\1"), description)
@@ -99,7 +106,7 @@ def _as_mathml(formula: Formula, markdown: str) -> str:
 
 
 def parse(markdown: str) -> list[Element]:
-    """The blocks of a Markdown text. Comments are dropped, and any other HTML stays text."""
+    """The blocks of a Markdown text. Comments are dropped, and other HTML but <br> stays text."""
     markdown = clean(markdown).replace("\r\n", "\n")
     text, formulas = take_out_formulas(markdown)
     page = str(_MARKDOWN(BOLD_BESIDE_PUNCTUATION.sub(FILLER, text))).replace(FILLER, "")

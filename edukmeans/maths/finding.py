@@ -15,10 +15,12 @@ NOT_TEX = r"[^$\\^_]"
 PRICE = rf"""
     (?!\s){NOT_TEX}+\s\$              # $5 and $10
   | \s{NOT_TEX}*(?<!\s)\$             # 5$ or 10$
-  | \d[\d.,]*[ ][a-z][a-z][^$]*\s\$   # $5 for \(x\) and $y$
+  | \d(?:\\\$|[^$])*\s\$              # $5 for \(x\) and $y$
   | \d{NOT_TEX}*\$\d                  # $5-$10
   | \d{NOT_TEX}*?[一-鿿]{NOT_TEX}*\$  # $5，其中$x$
 """
+PROSE_ENVIRONMENTS = "itemize|enumerate|frame|tabular|theorem|block|figure|document"
+BEGIN = rf"\\begin\{{(?!{PROSE_ENVIRONMENTS})"
 DEFINITION = r"\\(?:newcommand|renewcommand|def|DeclareMathOperator)(?![a-zA-Z])"
 PIECE = re.compile(
     rf"""
@@ -28,9 +30,9 @@ PIECE = re.compile(
   | ^(?P<definition> {DEFINITION}[^\n]* )
   | \$\$ (?P<in_two_dollars> {IN_A_PARAGRAPH}+? ) \$\$
   | \\\[ (?![\w ,.-]*\\\]) (?P<in_brackets> {IN_A_PARAGRAPH}+? ) \\\]  # but \[12\] is a citation
-  | (?P<environment> \\begin\{{(?P<name>[\w*]+)\}} {IN_A_PARAGRAPH}*? \\end\{{(?P=name)\}} )
+  | (?P<environment> {BEGIN}(?P<name>[\w*]+)\}} {IN_A_PARAGRAPH}*? \\end\{{(?P=name)\}} )
   | \\\( (?P<in_parentheses> {IN_A_PARAGRAPH}+? ) \\\)
-  | (?P<unclosed> \$\$ | \\begin\{{[\w*]+\}} )
+  | (?P<unclosed> \$\$ | {BEGIN}[\w*]+\}} )
   | \$ (?!{PRICE}) (?P<in_dollars> (?>\\text\{{[^{{}}]*\}} | \\. | (?!\$){IN_A_PARAGRAPH})+ ) \$
   | \\.  # an escaped sign, such as \$
     """,

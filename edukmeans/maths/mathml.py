@@ -16,13 +16,13 @@ from latex2mathml.symbols_parser import convert_symbol
 
 from ..words import say
 from .finding import FormulaError
-from .respelling import respelled
+from .respelling import respelled, with_own_names
 
 MATRICES = {f"{kind}matrix" for kind in ("", "small", "p", "b", "B", "v", "V")}
 ENVIRONMENTS = {"align*", "array", "cases", *MATRICES}
 # latex2mathml knows these, but it misreads them, or they could not be set in every format.
 REFUSED_COMMANDS = [
-    *("color", "textcolor", "f?colorbox", "boxed", "fbox", "[bx]?cancel", "href", "style", "class"),
+    *("color", "textcolor", "f?colorbox", "[bx]?cancel", "href", "style", "class"),
     *("not", "hline", "tag", r"x\w+arrow", r"math(bf|sf)\w+"),
     *("array", "cases", "p?matrix", "eqalign(no)?", "displaylines"),  # plain TeX's, with no \begin
 ]
@@ -74,7 +74,7 @@ def _styled(letter: str, variant: str) -> str:
 def _unknown_part(node: Element) -> str:
     """What could not be set, as it was written in the TeX. For a sound element, nothing."""
     text = node.text or ""
-    if node.tag not in ELEMENTS:
+    if node.tag not in ELEMENTS and node.get("notation") != "box":
         return node.tag
     if node.get("mathcolor"):  # It came from a definition.
         return r"\color"
@@ -97,7 +97,11 @@ def _read_leftover_commands(math: Element) -> None:
 
 
 def _put_right(node: Element) -> None:
+    is_boxed = node.tag == "menclose"
     node.attrib = {name: value for name, value in node.items() if name in ATTRIBUTES}
+    if is_boxed:  # Chromium has no such element.
+        node.tag = "mrow"
+        node.attrib.update({"class": "boxed", "style": "border:0.05em solid;padding:0.25em"})
     if node.text:
         node.text = html.unescape(node.text)
         if node.get("mathvariant", "normal") != "normal":
@@ -205,14 +209,15 @@ def _refusal(tex: str, part: str = "") -> FormulaError:
 @functools.lru_cache(maxsize=4096)
 def from_tex(tex: str, is_displayed: bool, definitions: str = "") -> str:
     """The element keeps the TeX as its `alttext`. `definitions` are lines of \\newcommand."""
-    latex = respelled(tex)
+    preamble = respelled(with_own_names(definitions, definitions))
+    latex = respelled(with_own_names(tex, definitions))
     if refused := REFUSED.search(latex):
         raise _refusal(tex, refused[0])
     for environment in re.findall(r"\\begin\{(.*?)\}", latex):
         if environment not in ENVIRONMENTS:
             raise _refusal(tex, rf"\begin{{{environment}}}")
     try:
-        math = _converted(respelled(definitions) + latex, "block" if is_displayed else "inline")
+        math = _converted(preamble + latex, "block" if is_displayed else "inline")
     except Exception:  # The errors of latex2mathml share no base class.
         raise _refusal(tex) from None
 

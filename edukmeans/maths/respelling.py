@@ -9,7 +9,7 @@ LINES = "aligned|align|split|flalign|eqnarray|gathered|gather|multline|alignedat
 # Each pattern, and what takes its place, in this order.
 RESPELLINGS = {
     # A percent sign after a number means percent. Any other begins a comment.
-    r"(?<=\d)%(?!$)": r"\\%",
+    r"(?<=\d)(?<![\^_]\d)%": r"\\%",
     r"(?<!\\)%.*": "",
     # A slide has no automatic numbers, and no references to them.
     rf"\\label{IN_BRACES}|\\(nonumber|notag){END_OF_NAME}": "",
@@ -37,8 +37,16 @@ RESPELLINGS = {
     rf"\\xrightarrow{IN_BRACES}": r"\\overset{\1}{\\longrightarrow}",
     r":=": r"\\coloneqq ",
 }
+DEFINED_NAME = re.compile(r"\\renewcommand[ {]*\\([a-zA-Z]+)")
 MATHS_IN_TEXT = re.compile(r"\\text\{([^{}$]*)(?<!\\)\$([^$]+)\$")
 THREE_COLUMNS = re.compile(r"&([^&\n]{1,12})&")  # eqnarray has its sign in a column of its own.
+
+
+def with_own_names(tex: str, definitions: str) -> str:
+    """latex2mathml ignores a new definition of one of its own commands, so each gets a new name."""
+    for name in DEFINED_NAME.findall(definitions):
+        tex = re.sub(rf"\\{name}{END_OF_NAME}", rf"\\my{name}", tex)
+    return tex
 
 
 def respelled(tex: str) -> str:

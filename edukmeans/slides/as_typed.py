@@ -1,16 +1,28 @@
 """Habits from other tools, as the Markdown that they stand for."""
 
 import re
+import textwrap
+
+from ..words import say
 
 # Pandoc, Quarto and Marp read a block of "key: value" lines at the top.
 FRONT_MATTER = re.compile(r"\A\s*---\n(?P<settings>[a-z][\w-]*:.*\n(?:.*\n)*?)---(?:\n|\Z)")
 SETTING = re.compile(r"""^(\w+): *["']?(.+?)["']? *$""", re.MULTILINE)
 ON_THE_COVER = ["subtitle", "author", "institute", "date"]
 
-CODE = r"^```[\s\S]*?^```|`[^`\n]+`"
-CHINESE_NUMBERING = r"^(?P<number>\d+)、"
-ADDRESS_WITH_SPACES = r"""(?P<picture>!\[[^\]\n]*\])\((?P<address>[^<>"'()\n]+ [^<>"'()\n]+)\)"""
-HABIT = re.compile(f"{CODE}|{CHINESE_NUMBERING}|{ADDRESS_WITH_SPACES}", re.MULTILINE)
+CODE = re.compile(r"(^```[\s\S]*?^```|^~~~[\s\S]*?^~~~|`[^`\n]+`)", re.MULTILINE)
+# Each pattern, and what takes its place outside code.
+HABITS = {
+    r"(?m)^% .*\n?": "",  # LaTeX's comments
+    r"%%[\s\S]*?%%": "",  # Obsidian's
+    r"(?m)^(\d+)、": r"\1. ",  # Chinese numbering
+    r"!\[\[([^\]|\n]+)(\|\w+)?\]\]": r"![](<\1>)",  # Obsidian's pictures
+    r'<img\b[^<>]*? src="([^"<>]+)"[^<>]*>': r"![](<\1>)",  # Typora's
+    r"""(!\[[^\]\n]*\])\(([^<>"'()\n]+ [^<>"'()\n]+)\)""": r"\1(<\2>)",  # a name with spaces
+}
+MATHS_FENCE = re.compile(r"^```math\n([\s\S]*?)\n```", re.MULTILINE)  # GitHub's
+# What is left of \alpha, \beta, \frac, \vec, \theta or \rho in a string with no r before it.
+LOST_BACKSLASH = re.compile(r"\$[^$]*(?:[\a\x08\f\v][a-z]|\t(?:heta|imes|ext|au|op)|\r(?:ho|ight))")
 
 
 def _cover(front_matter: re.Match[str]) -> str:
@@ -21,14 +33,13 @@ def _cover(front_matter: re.Match[str]) -> str:
     return "\n\n".join([f"# {settings['title']}", *lines, "---\n"])
 
 
-def _rewritten(habit: re.Match[str]) -> str:
-    if habit["number"]:
-        return f"{habit['number']}. "
-    if habit["picture"]:
-        return f"{habit['picture']}(<{habit['address']}>)"
-    return habit[0]  # Code stays as it is.
-
-
 def as_markdown(text: str) -> str:
-    text = FRONT_MATTER.sub(_cover, text.replace("\r\n", "\n"))
-    return HABIT.sub(_rewritten, text)
+    if LOST_BACKSLASH.search(text):
+        raise ValueError(say("export.not_raw"))
+    text = textwrap.dedent(text.replace("\r\n", "\n"))
+    text = FRONT_MATTER.sub(_cover, text)
+    text = MATHS_FENCE.sub(r"$$\n\1\n$$", text)
+    parts = CODE.split(text)  # Every second part is code.
+    for pattern, replacement in HABITS.items():
+        parts[::2] = [re.sub(pattern, replacement, prose) for prose in parts[::2]]
+    return "".join(parts)

@@ -68,7 +68,11 @@ def flowed(text: str) -> list[Slide]:
         together.append(block)
         leads_on = following.tag == "math" or (block.tag == "p" and following.tag == "table")
         if not leads_on or sum(map(_height, together)) > ROWS_UNDER_A_SENTENCE:
-            if pages[-1] and sum(map(_height, pages[-1] + together)) > ROWS:
+            is_a_closing_remark = (
+                following.tag == "end" and together == [block] and block.tag == "p"
+            )
+            is_full = sum(map(_height, pages[-1] + together)) > ROWS
+            if pages[-1] and is_full and not is_a_closing_remark:
                 pages.append([])
             pages[-1] += together
             together = []

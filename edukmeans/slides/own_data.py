@@ -6,7 +6,9 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from ..algorithms import run_gmm, run_kmeans
+from ..estimators.scores import adjusted_rand_index
 from ..runs import inputs
+from ..runs.record import Run
 from ..scenes.present import present
 from ..words import say
 from .frames import chosen_frames, points_view, run_scene, run_stage
@@ -16,6 +18,8 @@ RUNS: dict[str, Any] = {"kmeans": run_kmeans, "gmm": run_gmm}
 # The dot of a file's suffix tells it from the name of one of the lecture's own runs.
 ADDRESS = re.compile(r"(?P<kind>run|frame|points):(?P<file>[^?]*\.[^?]+)(?:\?(?P<options>.*))?")
 OPTIONS = ["k", "model", "columns", "sheet", "frames", "init", "seed"]
+RANDOM_STARTS = 10
+MOST_ROWS_TO_RESTART = 5000  # With more, ten runs of the plain steps would take long.
 
 
 def clustered(source: Any, k: int | None, model: str, **options: Any) -> tuple[Any, list[str]]:
@@ -38,6 +42,17 @@ def _whole_number(text: str, name: str) -> int:
         raise ValueError(say("export.whole_number", name=name, text=text)) from None
 
 
+def _run_that_ends_well(found: Any, model: str) -> Run:
+    """The run behind `cluster`'s result starts near its end, so a random start shows more."""
+    options = {"covariance_type": found.model.covariance_type} if found.is_mixture else {}
+    data = found.prepared.data
+    for seed in range(RANDOM_STARTS if len(data.X) <= MOST_ROWS_TO_RESTART else 0):
+        run = RUNS[model](data, found.k, "random", seed, **options)
+        if adjusted_rand_index(run[-1].labels, found.used_labels) == 1:
+            return run
+    return found.run
+
+
 def drawings(kind: str, path: Path, query: str, lang: str) -> tuple[list[Drawing], list[str]]:
     """The pictures that an address asks for, and the account of how the table was prepared."""
     options = dict(parse_qsl(query.replace("+", "%2B"), keep_blank_values=True))  # for k-means++
@@ -57,7 +72,7 @@ def drawings(kind: str, path: Path, query: str, lang: str) -> tuple[list[Drawing
         run = RUNS[model](found.prepared.data, found.k, options.get("init", "random"), seed)
         account.append(say("export.one_run", lang, seed=seed))
     else:
-        run = found.run
+        run = _run_that_ends_well(found, model)
         account.append(say("export.best_fit", lang))
     frames = None if kind == "run" else [-1]
     if "frames" in options:

@@ -108,6 +108,7 @@ class Writer:
         letters_in_a_line = width / (Pt(LETTER_WIDTH * TYPE_SIZE) * self.scale)
         # A paragraph has its full lines, a last line, and half a line of space.
         lines = sum(letters(each.node) // letters_in_a_line + 1.5 for each in paragraphs(block))
+        lines += len(block.findall(".//br"))
         return lines * Pt(LINE_HEIGHT * TYPE_SIZE) * self.scale
 
     def table(self, page: Any, block: Element, box: Box, squeeze: float) -> None:

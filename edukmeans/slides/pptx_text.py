@@ -16,7 +16,7 @@ BOLD = {"b": "1"}
 ITALIC = {"i": "1"}
 LOOKS = {
     "strong": BOLD,
-    "h3": BOLD,
+    **dict.fromkeys(["h3", "h4", "h5", "h6"], BOLD),
     "em": ITALIC,
     "del": {"strike": "sngStrike"},
     "code": {"font": "Consolas"},
@@ -28,6 +28,7 @@ SCRIPTS = {"msub": [SUBSCRIPT], "msup": [SUPERSCRIPT], "msubsup": [SUBSCRIPT, SU
 MATHS_THAT_IS_TEXT = {"math", "mrow", "mi", "mn", "mo", "mtext", "mspace", *SCRIPTS}
 SPACED_SIGNS = set("=+−≠≔∈≤≥<>×≈∝→∼")
 PRIMES = set("′″‴")  # They are raised already.
+LINE_BREAK = "\n"
 NO_BREAK_SPACE = "\u00a0"
 
 LISTS = ("ul", "ol")
@@ -50,7 +51,7 @@ def can_be_text(block: Element) -> bool:
         if math.get("display") == "block":
             return False
         for node in math.iter():
-            if node.tag not in MATHS_THAT_IS_TEXT:
+            if node.tag not in MATHS_THAT_IS_TEXT or node.get("class") == "boxed":
                 return False
             scripts = node[1:] if node.tag in SCRIPTS else []
             if any(inner.tag in SCRIPTS for script in scripts for inner in script.iter()):
@@ -90,8 +91,10 @@ def _runs(node: Element, look: Look) -> Iterator[tuple[str, Look]]:
         look |= ITALIC
     if address := web_address(node):
         look |= {"link": address}
-    if node.tag in ("mspace", "br"):
+    if node.tag == "mspace":
         text = " "
+    if node.tag == "br":
+        text = LINE_BREAK
     if node.tag == "mo" and "baseline" not in look:
         if text in (",", "det"):
             text += NO_BREAK_SPACE
@@ -154,10 +157,11 @@ class Typist(NamedTuple):
                 continues_code = previous.kind == paragraph.kind == "pre"
                 settings.space_before = Pt(0 if continues_code else PARAGRAPH_GAP * self.scale)
             _set_bullet(settings, paragraph)
+            size_here = CODE_SIZE if paragraph.kind == "pre" else size
             for text, look in _runs(paragraph.node, {}):
-                if text:
-                    self._add_run(
-                        element, text, look, CODE_SIZE if paragraph.kind == "pre" else size
-                    )
+                if text == LINE_BREAK:
+                    element.add_br()
+                elif text:
+                    self._add_run(element, text, look, size_here)
             previous = paragraph
         body.unclear_content()

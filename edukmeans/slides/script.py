@@ -22,6 +22,8 @@ from .slide import Drawing, Illustration, Slide
 Gallery = Callable[[str], list[Drawing]]
 # The line under a table's header. It is left in a paragraph if the rows differ in length.
 TABLE_RULE = re.compile(r"^[ :|-]*(?:-:? *\||\| *:?-)[ :|-]*$", re.MULTILINE)
+# It has braces after it, or else is not in the middle of a path such as C:\data.
+LATEX_COMMAND = re.compile(r"\\[a-zA-Z]+\{[^{}\n]{0,20}\}?|(?<![\w:.\\])\\[a-zA-Z]+", re.ASCII)
 MOST_SLIDES = 500
 MOST_PICTURES = 2  # on one slide
 LARGEST_PICTURE = (2400, 2400)  # pixels
@@ -54,6 +56,22 @@ def _take_images(block: Element) -> list[tuple[str, str]]:
         images.append((unquote(image.attrib.pop("src")), image.attrib.pop("alt")))
         image.tag = "span"
     return images
+
+
+def _prose(node: Element) -> str:
+    """Its text, outside code and formulas."""
+    if node.tag in ("math", "code", "pre"):
+        return " "
+    return (node.text or "") + "".join(_prose(child) + (child.tail or "") for child in node)
+
+
+def _refuse_what_was_not_read(block: Element) -> None:
+    """Markdown shows whatever it does not understand as it was typed."""
+    text = _prose(block)
+    if TABLE_RULE.search(text):
+        raise ValueError(say("export.ragged_table"))
+    if command := LATEX_COMMAND.search(text):
+        raise ValueError(say("export.latex_in_prose", command=command[0]))
 
 
 def _text_of_step(
@@ -93,14 +111,14 @@ class Script:
 
     def _steps(self, heading: Element, blocks: list[Element]) -> Iterator[Slide]:
         """A slide has a step for each frame of its pictures."""
+        _refuse_what_was_not_read(heading)
         title = as_plain_text(heading)
         images, body, notes = [], [], []
         for block in blocks:
             if block.tag == "blockquote":  # Notes are text. A picture in them is never opened.
                 notes += [as_plain_text(paragraph) for paragraph in block]
                 continue
-            if block.tag == "p" and TABLE_RULE.search(text_of(block)):
-                raise ValueError(say("export.ragged_table"))
+            _refuse_what_was_not_read(block)
             images += _take_images(block)
             if text_of(block):
                 body.append(block)

@@ -79,6 +79,9 @@
     else if sign in ("^", "~", "˙", "¨", "→", "ˇ", "˘") { math.accent(part(0), sign) }
     else { math.attach(math.limits(part(0)), t: part(1)) }
   } else if tag == "mphantom" { hide(all) }
+  else if attrs.at("class", default: "") == "boxed" {
+    box(stroke: 0.05em, inset: 0.25em, text(top-edge: "bounds", bottom-edge: "bounds", math.equation(math.display(all))))
+  }
   else if attrs.at("displaystyle", default: "") == "true" { math.display(all) }
   else if attrs.at("displaystyle", default: "") == "false" { math.inline(all) }
   else if parts.len() > 1 and "fence" in nodes.first().attrs { math.lr(all) }

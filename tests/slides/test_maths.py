@@ -24,6 +24,7 @@ FURTHER = [
     r"\begin{cases} 1 & \text{if } x > 0 \\ 0 & \text{otherwise} \end{cases}",
     r"\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix} \operatorname*{arg\,min}_j \arg\max_j",
     r"\begin{gather} \big\{ x \big\} \not= ||y||^2 \tag{9.1} \\ \text{if $k := j$} \end{gather}",
+    r"u + \boxed{\frac{a}{b} = c} + v",
     r"\underbrace{a + b + c + d}_{e} + \bm{\Sigma} + \boldsymbol\mu + \mathcal L",
 ]
 
@@ -165,6 +166,8 @@ LINES = r"$$\begin{aligned} a &= b \\ &= c \end{aligned}$$"
         (r"$$\tag{9.1} a = b$$", r"$$a = b \qquad\text{(9.1)}$$"),
         (r"$\text{if $k \ne j$, so}$", r"$\text{if }{k \ne j}\text{, so}$"),
         (r"$a \not= b \not\in \mathbbm{1}$", r"$a \ne b \notin \mathbb{1}$"),
+        ("$95%$ and $x^2% why\n$", r"$95\%$ and $x^2$"),
+        ("\\renewcommand{\\vec}[1]{\\mathbf{#1}}\n\n$\\vec{y}$", r"${\mathbf{y}}$"),
         ("$p = 50% + x$", r"$p = 50\% + x$"),
         ("$$\\newcommand{\\bx}{\\mathbf{x}}$$\n\n$\\bx_i$", r"$\mathbf{x}_i$"),
         ("\\DeclareMathOperator{\\tr}{tr}\n\n$\\tr A$", r"$\operatorname{tr} A$"),
@@ -182,6 +185,7 @@ def test_latex_as_it_is_pasted_is_set_like_its_plain_spelling(pasted, clean):
         ("From $5 to $10, or $5-$10.", []),
         ("It is 5$ or 6$.\n\nIt is US$ 5 or US$ 6.", []),
         (r"Pay $40 for \(x\), or $y$.", ["x", "y"]),
+        (r"It costs $10, \$3. And $x$ is.", ["x"]),
         ("单价$40，其中$x$是数量", ["x"]),
         (r"取$k=$3即可，$\mu_1$、$\mu_2$为均值", ["k=", r"\mu_1", r"\mu_2"]),
         (r"$\times$2, and $5$ or $6$", [r"\times", "5", "6"]),
@@ -211,7 +215,7 @@ def test_big_delimiters_escaped_signs_and_limits():
 
 
 @pytest.mark.parametrize(
-    "tex", [r"\frac{m_a}{m_{y_j} - 1}", r"\sqrt{x^{a^{b^2}}}", r"\hat w_{j_q}"]
+    "tex", [r"\frac{m_a}{m_{y_j} - 1}", r"\sqrt{x^{a^{b^2}}}", r"\hat w_{j_q}", r"\boxed{a}"]
 )
 def test_powerpoints_picture_of_a_paragraph_cuts_nothing_off(tex, tmp_path):
     (slide,) = pptx.Presentation(ek.export(f"So ${tex}$", tmp_path / "a.pptx")).slides

@@ -15,12 +15,14 @@ from PIL import EpsImagePlugin, Image
 from pptx.opc.constants import RELATIONSHIP_TYPE
 
 import edukmeans as ek
+from edukmeans import markup
 from edukmeans.cli import main
 from edukmeans.exams.problems import write_problems
 from edukmeans.scenes.presenter import key_frames
 from edukmeans.slides import export
 from edukmeans.slides.blocks import text_of
 from edukmeans.slides.deck import Deck
+from edukmeans.slides.flow import flowed
 from edukmeans.slides.script import Script
 
 TITLE = "Q&A <script>: $5_a$"
@@ -270,6 +272,10 @@ def test_a_run_on_the_lecturers_own_file(beside_a_table):
     assert set(steps[-1].pictures[0].picture.scene.labels) == {0, 1}
     (last,) = slides("frame:my data.csv?model=gmm")
     assert last.pictures[0].picture.scene.shares.shape == (60, 3) and "k = 3" in last.notes
+    first, *_, last = (
+        each.pictures[0].picture.scene for each in slides("run:my data.csv?model=gmm")
+    )
+    assert first.curve[0].text != last.curve[0].text  # It does not start at its end.
     assert len(slides("frame:my data.csv?k=3&frames=0,-1&columns=v,u")) == 2
     for address, cause in [
         ("run:my data.csv?K=3", "'k', 'model'"),
@@ -292,7 +298,7 @@ def test_with_no_seed_a_run_ends_where_cluster_does(tmp_path):
     groups = [each // 20 for each in range(180)]
     assert ek.adjusted_rand_index(best.pictures[0].picture.scene.labels, groups) > 0.95
     assert ek.adjusted_rand_index(seeded.pictures[0].picture.scene.labels, groups) < 0.95
-    assert "best of several" in best.notes and "one run" in seeded.notes
+    assert "Of several runs" in best.notes and "one run" in seeded.notes
 
 
 def test_habits_from_other_tools(beside_a_table):
@@ -305,6 +311,55 @@ def test_habits_from_other_tools(beside_a_table):
     steps, code = slide.body
     assert [item.text for item in steps] == ["初始化", "分配"] and text_of(code) == "1、a"
     assert len(slide.pictures) == 1
+
+
+@pytest.mark.parametrize(
+    "habit, markdown",
+    [
+        ("% a comment\nText %% private\nnote %%", "Text"),
+        ("```math\na = b\n```", "$$a = b$$"),
+        ("one<br>two", "one  \ntwo"),
+        ("![[my pic.png|200]]", "![](<my pic.png>)"),
+        ('<img src="my pic.png" style="zoom:50%;" />', "![](<my pic.png>)"),
+        ("```python\n%%time\n% a\n%%\n```", "~~~python\n%%time\n% a\n%%\n~~~"),
+        ("\n    ## T\n    Text\n", "## T\nText"),
+    ],
+)
+def test_a_habit_gives_the_slide_of_its_markdown(habit, markdown, tmp_path):
+    Image.new("RGB", (40, 30)).save(tmp_path / "my pic.png")
+    (one,), (other,) = (Script(tmp_path, "en").slides(text) for text in (habit, markdown))
+    assert (one.title, one.pictures) == (other.title, other.pictures)
+    assert markup.as_html(one.body) == markup.as_html(other.body)
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        (r"As in\eqref{eq:a}.", r"\eqref{eq:a} is LaTeX outside a formula"),
+        ("\\begin{itemize}\n\\item a\n\\end{itemize}", r"\begin{itemize} is LaTeX outside"),
+        (r"均值\mu", r"\mu is LaTeX outside"),
+        (r"The mean $\mu_k is here, and $\sigma$ there.", r"\sigma is LaTeX outside"),
+        ("$\theta + \frac12$", "write r before the string"),
+    ],
+)
+def test_latex_that_would_be_shown_as_typed_is_refused(text, cause):
+    with pytest.raises(ValueError, match=re.escape(cause)):
+        Script(Path(), "en").slides(text)
+
+
+def test_a_path_and_code_may_have_backslashes():
+    (slide,) = Script(Path(), "en").slides(r"Open C:\data\mine.csv, and type `\mu`.")
+    assert text_of(slide.body[0]) == r"Open C:\data\mine.csv, and type \mu."
+
+
+def test_powerpoint_keeps_a_line_break(tmp_path):
+    (slide,) = pptx.Presentation(ek.export("one  \ntwo\nthree", tmp_path / "a.pptx")).slides
+    assert "one\vtwo three" in [shape.text_frame.text for shape in slide.shapes]
+
+
+def test_an_explanations_closing_remark_gets_no_slide_of_its_own():
+    last = flowed(ek.explain(ek.run_gmm(ek.datasets.old_faithful(), 2)[2]).text)[-1]
+    assert len(last.body) > 1
 
 
 def test_a_table_with_uneven_rows_is_refused():
