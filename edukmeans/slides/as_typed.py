@@ -11,10 +11,16 @@ SETTING = re.compile(r"""^(\w+): *["']?(.+?)["']? *$""", re.MULTILINE)
 ON_THE_COVER = ["subtitle", "author", "institute", "date"]
 
 CODE = re.compile(r"(^```[\s\S]*?^```|^~~~[\s\S]*?^~~~|`[^`\n]+`)", re.MULTILINE)
+# Obsidian's comments. One that opens among words must close within its paragraph,
+# so that two stray signs cannot swallow the slides between them.
+COMMENTED_LINES = r"^%%$[\s\S]*?%%"
+TWO_LATEX_COMMENTS = r"^%% (?:[^%\n]+\n)+%% \S"  # The second does not close the first.
+COMMENTED_WORDS = rf"(?!{TWO_LATEX_COMMENTS})%%(?:.|\n(?![\n#]))*?%%"
 # Each pattern, and what takes its place outside code.
 HABITS = {
-    r"(?m)^% .*\n?": "",  # LaTeX's comments
-    r"%%[\s\S]*?%%": "",  # Obsidian's
+    r"(?m)^(% |%%%).*\n?": "",  # LaTeX's comments
+    f"(?m){COMMENTED_LINES}|{COMMENTED_WORDS}": "",
+    r"(?m)^%% .*\n?": "",  # LaTeX's, with the sign doubled
     r"(?m)^(\d+)、": r"\1. ",  # Chinese numbering
     r"!\[\[([^\]|\n]+)(\|\w+)?\]\]": r"![](<\1>)",  # Obsidian's pictures
     r'<img\b[^<>]*? src="([^"<>]+)"[^<>]*>': r"![](<\1>)",  # Typora's

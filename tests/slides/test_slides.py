@@ -317,6 +317,11 @@ def test_habits_from_other_tools(beside_a_table):
     "habit, markdown",
     [
         ("% a comment\nText %% private\nnote %%", "Text"),
+        ("%%%%\n%% one\nText\n%% two\n%%%%\nMore", "Text\nMore"),
+        ("Text\n%%\n## Hidden\n\nprivate\n%%", "Text"),
+        ("7 %% 2\n\n9 %% 4", "7 \\%\\% 2\n\n9 \\%\\% 4"),
+        ("%% private\nnote\n%%\nText", "Text"),
+        ("One%%private\n%% two", "One two"),
         ("```math\na = b\n```", "$$a = b$$"),
         ("one<br>two", "one  \ntwo"),
         ("![[my pic.png|200]]", "![](<my pic.png>)"),
