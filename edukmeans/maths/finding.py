@@ -10,6 +10,11 @@ PLACEHOLDER = "ekformula{}x"  # To Markdown this is an ordinary word.
 
 # One character, if it does not end a paragraph. So a sign that is never closed swallows no slide.
 IN_A_PARAGRAPH = r"(?:(?!\n[ >]*\n).)"
+# A fenced block, or a span between backticks. It has its own flags, so any pattern can hold it.
+CODE = rf"""(?xms:
+    ^[ >]*(?P<fence>```+(?![^\n]*`)|~~~+) .*? (?:^[ >]*(?P=fence)|\Z)
+  | (?P<ticks>`++) {IN_A_PARAGRAPH}+? (?<!`)(?P=ticks)(?!`)
+)"""
 NOT_TEX = r"[^$\\^_]"
 # What follows a dollar sign that stands for money.
 PRICE = rf"""
@@ -24,8 +29,7 @@ BEGIN = rf"\\begin\{{(?!{PROSE_ENVIRONMENTS})"
 DEFINITION = r"\\(?:newcommand|renewcommand|def|DeclareMathOperator)(?![a-zA-Z])"
 PIECE = re.compile(
     rf"""
-    ^[ >]*(?P<fence>```+(?![^\n]*`)|~~~+) .*? (?:^[ >]*(?P=fence)|\Z)
-  | (?P<ticks>`++) {IN_A_PARAGRAPH}+? (?<!`)(?P=ticks)(?!`)
+    {CODE}
   | (?P<comment> <!--.*?--> )
   | ^(?P<definition> {DEFINITION}[^\n]* )
   | \$\$ (?P<in_two_dollars> {IN_A_PARAGRAPH}+? ) \$\$

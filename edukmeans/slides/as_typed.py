@@ -3,6 +3,7 @@
 import re
 import textwrap
 
+from ..maths.finding import CODE
 from ..words import say
 
 # Pandoc, Quarto and Marp read a block of "key: value" lines at the top.
@@ -10,7 +11,6 @@ FRONT_MATTER = re.compile(r"\A\s*---\n(?P<settings>[a-z][\w-]*:.*\n(?:.*\n)*?)--
 SETTING = re.compile(r"""^(\w+): *["']?(.+?)["']? *$""", re.MULTILINE)
 ON_THE_COVER = ["subtitle", "author", "institute", "date"]
 
-CODE = re.compile(r"(^```[\s\S]*?^```|^~~~[\s\S]*?^~~~|`[^`\n]+`)", re.MULTILINE)
 # Obsidian's comments. One that opens among words must close within its paragraph,
 # so that two stray signs cannot swallow the slides between them.
 COMMENTED_LINES = r"^%%$[\s\S]*?%%"
@@ -21,7 +21,7 @@ HABITS = {
     r"(?m)^(% |%%%).*\n?": "",  # LaTeX's comments
     f"(?m){COMMENTED_LINES}|{COMMENTED_WORDS}": "",
     r"(?m)^%% .*\n?": "",  # LaTeX's, with the sign doubled
-    r"(?m)^(\d+)、": r"\1. ",  # Chinese numbering
+    r"(?m)^(\d+)、(?!\d+、)": r"\1. ",  # Chinese numbering, but 3、4、5 is a series
     r"!\[\[([^\]|\n]+)(\|\w+)?\]\]": r"![](<\1>)",  # Obsidian's pictures
     r'<img\b[^<>]*? src="([^"<>]+)"[^<>]*>': r"![](<\1>)",  # Typora's
     r"""(!\[[^\]\n]*\])\(([^<>"'()\n]+ [^<>"'()\n]+)\)""": r"\1(<\2>)",  # a name with spaces
@@ -39,13 +39,21 @@ def _cover(front_matter: re.Match[str]) -> str:
     return "\n\n".join([f"# {settings['title']}", *lines, "---\n"])
 
 
+def _replaced_outside_code(pattern: str, replacement: str, text: str) -> str:
+    """Whichever begins first holds the other: a comment may have code, and code a comment."""
+
+    def replaced(found: re.Match[str]) -> str:
+        return found["code"] or found.expand(replacement)
+
+    return re.sub(f"{pattern}|(?P<code>{CODE})", replaced, text)
+
+
 def as_markdown(text: str) -> str:
     if LOST_BACKSLASH.search(text):
         raise ValueError(say("export.not_raw"))
     text = textwrap.dedent(text.replace("\r\n", "\n"))
     text = FRONT_MATTER.sub(_cover, text)
     text = MATHS_FENCE.sub(r"$$\n\1\n$$", text)
-    parts = CODE.split(text)  # Every second part is code.
     for pattern, replacement in HABITS.items():
-        parts[::2] = [re.sub(pattern, replacement, prose) for prose in parts[::2]]
-    return "".join(parts)
+        text = _replaced_outside_code(pattern, replacement, text)
+    return text

@@ -322,6 +322,8 @@ def test_habits_from_other_tools(beside_a_table):
         ("7 %% 2\n\n9 %% 4", "7 \\%\\% 2\n\n9 \\%\\% 4"),
         ("%% private\nnote\n%%\nText", "Text"),
         ("One%%private\n%% two", "One two"),
+        ("Text %% ask about `k` here %%", "Text"),
+        ("% old: `k = 3` was wrong\nText", "Text"),
         ("```math\na = b\n```", "$$a = b$$"),
         ("one<br>two", "one  \ntwo"),
         ("![[my pic.png|200]]", "![](<my pic.png>)"),
@@ -350,6 +352,20 @@ def test_a_habit_gives_the_slide_of_its_markdown(habit, markdown, tmp_path):
 def test_latex_that_would_be_shown_as_typed_is_refused(text, cause):
     with pytest.raises(ValueError, match=re.escape(cause)):
         Script(Path(), "en").slides(text)
+
+
+@pytest.mark.parametrize(
+    "text, shown",
+    [
+        ("Keep `p`% of the rows", "Keep p% of the rows"),
+        ("- ```\n  7 %% 2 %% 3\n  ```", "7 %% 2 %% 3"),
+        ("- a\n  ```\n  7 %% 2 %% 3\n  ```", "7 %% 2 %% 3"),
+        ("3、4、5 都可以", "3、4、5 都可以"),
+    ],
+)
+def test_what_only_resembles_a_habit_is_shown_whole(text, shown):
+    (slide,) = Script(Path(), "en").slides(text)
+    assert shown in text_of(slide.body[0])
 
 
 def test_a_path_and_code_may_have_backslashes():
