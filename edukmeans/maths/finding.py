@@ -72,11 +72,11 @@ def take_out_formulas(markdown: str) -> tuple[str, list[Formula]]:
 
         line_start = markdown.rfind("\n", 0, piece.start()) + 1
         line_so_far = markdown[line_start : piece.start()]
-        tex = piece[kind].strip()
+        tex = piece[kind].lstrip()  # Its last line break may end a comment.
         if line_so_far.lstrip().startswith(">"):  # Each line of a quotation has the sign.
-            tex = re.sub("(?m)^ *>", "", tex).strip()
+            tex = re.sub("(?m)^ *>", "", tex).lstrip()
         if re.match(DEFINITION, tex) and _only_defines(tex):
-            definitions.append(tex)
+            definitions.append(f"{tex}\n")
             return ""
 
         placeholder = PLACEHOLDER.format(len(formulas))
@@ -86,7 +86,7 @@ def take_out_formulas(markdown: str) -> tuple[str, list[Formula]]:
                 start=piece.start(),
                 tex=None if kind == "unclosed" else tex,
                 is_displayed=kind in DISPLAYED,
-                definitions="\n".join(definitions),
+                definitions="".join(definitions),
             )
         )
         if kind in DISPLAYED and not line_so_far.strip(" >"):  # It gets a paragraph of its own.

@@ -26,7 +26,7 @@ REFUSED_COMMANDS = [
     *("not", "hline", "tag", r"x\w+arrow", r"math(bf|sf)\w+"),
     *("array", "cases", "p?matrix", "eqalign(no)?", "displaylines"),  # plain TeX's, with no \begin
 ]
-REFUSED = re.compile(rf"\\({'|'.join(REFUSED_COMMANDS)})(?![a-zA-Z])|(?<!\\)\\[][()]")
+REFUSED = re.compile(rf"\\({'|'.join(REFUSED_COMMANDS)})(?![a-zA-Z])|(?<!\\)(\\[][()]|%)")
 # The elements that templates/markup.typ sets.
 TOKENS = {"mi", "mn", "mo", "mtext"}
 WITH_SCRIPTS = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
@@ -211,6 +211,7 @@ def from_tex(tex: str, is_displayed: bool, definitions: str = "") -> str:
     """The element keeps the TeX as its `alttext`. `definitions` are lines of \\newcommand."""
     preamble = respelled(with_own_names(definitions, definitions))
     latex = respelled(with_own_names(tex, definitions))
+    tex = tex.strip()
     if refused := REFUSED.search(latex):
         raise _refusal(tex, refused[0])
     for environment in re.findall(r"\\begin\{(.*?)\}", latex):

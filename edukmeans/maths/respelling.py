@@ -8,9 +8,9 @@ LINES = "aligned|align|split|flalign|eqnarray|gathered|gather|multline|alignedat
 
 # Each pattern, and what takes its place, in this order.
 RESPELLINGS = {
-    # A percent sign after a number means percent. Any other begins a comment.
+    # A percent sign after a number means percent. Any other begins a comment, if its line ends.
     r"(?<=\d)(?<![\^_]\d)%": r"\\%",
-    r"(?<!\\)%.*": "",
+    r"(?<!\\)%.*(?=\n)": "",
     # A slide has no automatic numbers, and no references to them.
     rf"\\label{IN_BRACES}|\\(nonumber|notag){END_OF_NAME}": "",
     r"\\(begin|end)\{(equation\*?|displaymath)\}": "",

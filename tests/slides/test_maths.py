@@ -134,6 +134,7 @@ def test_powerpoint_draws_a_paragraph_that_it_cannot_type(tmp_path):
         (r"\matrix{a} + b", r"\matrix"),
         (r"a \tag{1} = b", r"\tag"),
         (r"\eqref{a}", r"\eqref"),
+        ("i % 2 = 0", "%"),
     ],
 )
 def test_what_cannot_be_set_is_named_with_its_slide(tex, part, tmp_path):
@@ -168,6 +169,7 @@ LINES = r"$$\begin{aligned} a &= b \\ &= c \end{aligned}$$"
         (r"$a \not= b \not\in \mathbbm{1}$", r"$a \ne b \notin \mathbb{1}$"),
         ("$95%$ and $x^2% why\n$", r"$95\%$ and $x^2$"),
         ("\\renewcommand{\\vec}[1]{\\mathbf{#1}}\n\n$\\vec{y}$", r"${\mathbf{y}}$"),
+        ("\\newcommand{\\bx}{\\mathbf{x}} % bold\n\n$\\bx_i$", r"$\mathbf{x}_i$"),
         ("$p = 50% + x$", r"$p = 50\% + x$"),
         ("$$\\newcommand{\\bx}{\\mathbf{x}}$$\n\n$\\bx_i$", r"$\mathbf{x}_i$"),
         ("\\DeclareMathOperator{\\tr}{tr}\n\n$\\tr A$", r"$\operatorname{tr} A$"),
