@@ -44,9 +44,11 @@ def _whole_number(text: str, name: str) -> int:
 
 def _run_that_ends_well(found: Any, model: str) -> Run:
     """The run behind `cluster`'s result starts near its end, so a random start shows more."""
-    options = {"covariance_type": found.model.covariance_type} if found.is_mixture else {}
     data = found.prepared.data
-    for seed in range(RANDOM_STARTS if len(data.X) <= MOST_ROWS_TO_RESTART else 0):
+    if len(data.X) > MOST_ROWS_TO_RESTART:
+        return found.run
+    options = {"covariance_type": found.model.covariance_type} if found.is_mixture else {}
+    for seed in range(RANDOM_STARTS):
         run = RUNS[model](data, found.k, "random", seed, **options)
         if adjusted_rand_index(run[-1].labels, found.used_labels) == 1:
             return run

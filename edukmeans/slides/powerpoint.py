@@ -103,8 +103,8 @@ class Writer:
         if block.tag == "table":
             return len(rows_of(block)) * Pt(ROW_HEIGHT * TABLE_SIZE) * self.scale
         if block.tag == "pre":
-            lines_of_code = len(list(paragraphs(block))) + 1  # The box's margins take one more.
-            return lines_of_code * Pt(CODE_LINE_HEIGHT * CODE_SIZE) * self.scale
+            lines_and_margin = len(list(paragraphs(block))) + 1
+            return lines_and_margin * Pt(CODE_LINE_HEIGHT * CODE_SIZE) * self.scale
         letters_in_a_line = width / (Pt(LETTER_WIDTH * TYPE_SIZE) * self.scale)
         # A paragraph has its full lines, a last line, and half a line of space.
         lines = sum(letters(each.node) // letters_in_a_line + 1.5 for each in paragraphs(block))

@@ -62,11 +62,11 @@ class MixtureSearch:
         return run
 
     def _record(self, steps: QuickSteps, start: Compact, **options: Any) -> Run[MixtureFrame]:
-        weights = self.floor.weights
-        make_recipe: Any = GaussianRecipe
-        if weights is not None:
-            make_recipe = partial(WeightedGaussians, weights=weights)
-        recipe = make_recipe(tol=self.tol, covariance_type=self.floor.covariance_type)
+        settings: dict[str, Any] = {"tol": self.tol, "covariance_type": self.floor.covariance_type}
+        if self.floor.weights is None:
+            recipe = GaussianRecipe(**settings)
+        else:
+            recipe = WeightedGaussians(weights=self.floor.weights, **settings)
         events: list[Event] = []
         tol_for_each_row = self.tol * (self.total_weight / len(self.data.X))
         algorithm = steps.algorithm(tol_for_each_row, events)
