@@ -139,7 +139,7 @@ def _close_up_scripts(math: Element) -> None:
 
 def _mark_negations(math: Element) -> None:
     """A minus sign after another sign, or after nothing, negates, and gets no spaces."""
-    for row in math.iter("mrow"):
+    for row in [*math.iter("mrow"), *math.iter("mtd")]:
         for before, node in zip([None, *row], row):
             is_after_a_term = before is not None and (
                 before.tag != "mo" or before.text in ENDS_A_TERM

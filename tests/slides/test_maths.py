@@ -230,3 +230,9 @@ def test_powerpoint_spaces_a_subtraction_but_not_a_negation_and_keeps_primes_lar
     (slide,) = pptx.Presentation(ek.export("$f''(x) - 1 = -(-2)$", tmp_path / "a.pptx")).slides
     typed = "".join(slide.element.xpath("//a:r/a:t/text()")).replace("\N{NO-BREAK SPACE}", " ")
     assert typed == "f″(x) − 1 = −(−2)" and not slide.element.xpath("//@baseline")
+
+
+def test_aligned_lines_space_a_subtraction_but_not_a_negation():
+    (math,) = markup.parse(r"\begin{align} a &= f(-x) - 1 \\ &- b \\ &\quad - c \end{align}")
+    signs = [sign for sign in math.iter("mo") if sign.text == "−"]
+    assert [sign.get("rspace") == "0" for sign in signs] == [True, False, False, False]
